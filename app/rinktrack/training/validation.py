@@ -1,0 +1,38 @@
+"""Scoring a detector on held-out pictures while it trains."""
+
+from collections.abc import Sequence
+
+import polars as pl
+import torch
+
+from rinktrack.core.arrays import Image
+from rinktrack.core.detections import Detections
+from rinktrack.core.tables import BOX_COLUMNS
+from rinktrack.cv.detection.decoding import decode_cells
+from rinktrack.evaluation.average_precision import average_precision
+from rinktrack.training.pictures import Clip
+
+
+@torch.no_grad()
+def detect_with(network: torch.nn.Module, image: Image, min_score: float) -> Detections:
+    batch = torch.from_numpy(image)[None].to(next(network.parameters()).device)
+    return decode_cells(network(batch)[0].cpu().numpy(), min_score)
+
+
+def validate(network: torch.nn.Module, clips: Sequence[Clip]) -> dict[str, float]:
+    """Return AP, AP50 and AP75 over all people."""
+    truth, found = [], []
+    for frame, picture in enumerate(still() for clip in clips for still in clip):
+        detections = detect_with(network, picture.image, min_score=0.1)
+        shared = {"frame": frame, "role": pl.lit(None, pl.String)}
+        people = pl.DataFrame(picture.people.xyxy_px, BOX_COLUMNS, orient="row")
+        truth.append(
+            people.with_columns(score=1.0, ignored=picture.people.box_weight == 0, **shared)
+        )
+        guesses = pl.DataFrame(detections.xyxy_px, BOX_COLUMNS, orient="row")
+        found.append(guesses.with_columns(score=detections.score, **shared))
+    return (
+        average_precision(pl.concat(truth), pl.concat(found))
+        .drop("role", "boxes")
+        .row(0, named=True)
+    )

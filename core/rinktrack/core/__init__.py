@@ -1,0 +1,1 @@
+"""What every stage shares: tables, boxes, the rink, settings and errors."""

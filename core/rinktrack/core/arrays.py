@@ -1,0 +1,11 @@
+"""Names for the kinds of array that are passed around."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.floating[Any]]
+Ints = NDArray[np.integer[Any]]
+Bools = NDArray[np.bool_]
+Image = NDArray[Any]  # (height, width, 3) uint8, blue first as in OpenCV; or (height, width) grey

@@ -1,0 +1,52 @@
+"""The boxes of one frame, from any detector to any tracker."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Self
+
+import numpy as np
+
+from rinktrack.core.arrays import Bools, Floats, Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Detections:
+    """Row i of every array is the same box; N may be 0. None means that nobody measured it."""
+
+    xyxy_px: Floats  # (N, 4), origin at the top left
+    score: Floats  # (N,), 0 to 1
+    class_id: Ints | None = None  # (N,); boxes of different classes never share a track
+    role_odds: Floats | None = None  # (N, 3), the chance of each of ROLES; people are one class
+    embedding: Floats | None = None  # (N, D), of unit length
+    kit: Floats | None = None  # (N, K), shares of the jersey's colours
+
+    def __post_init__(self) -> None:
+        count = self.score.size
+        if (self.xyxy_px.shape, self.score.shape) != ((count, 4), (count,)):
+            shapes = f"{self.xyxy_px.shape} and {self.score.shape}"
+            raise ValueError(f"xyxy_px and score need shapes (N, 4) and (N,); got {shapes}")
+        for name, array in vars(self).items():
+            if array is not None and len(array) != count:
+                raise ValueError(f"{name} needs {count} rows; got shape {array.shape}")
+
+    @classmethod
+    def empty(cls) -> Self:
+        return cls(np.empty((0, 4)), np.empty(0))
+
+    def __len__(self) -> int:
+        return len(self.score)
+
+    def __getitem__(self, rows: Ints | Bools | slice) -> Self:
+        arrays = (getattr(self, field.name) for field in fields(self))
+        return type(self)(*(None if array is None else array[rows] for array in arrays))  # type: ignore[arg-type]
+
+    def scaled(self, x_factor: float, y_factor: float) -> Self:
+        return replace(self, xyxy_px=self.xyxy_px * ([x_factor, y_factor] * 2))
+
+    def is_sound(self) -> Bools:
+        """Mark the rows that are finite and have a box of positive size."""
+        boxes = self.xyxy_px
+        sound = (boxes[:, 2:] > boxes[:, :2]).all(axis=1) & np.isfinite(self.score)
+        for array in (boxes, self.role_odds, self.embedding, self.kit):
+            if array is not None:
+                sound &= np.isfinite(array).all(axis=1)
+        return sound

@@ -1,0 +1,46 @@
+"""Settings: defaults live in code, and TOML files override them."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from rinktrack.core.errors import InputError
+
+
+class Settings(BaseModel):
+    """The base of all settings: immutable, and a misspelt name is an error."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+SettingsT = TypeVar("SettingsT", bound=Settings)
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except ValueError as error:
+        raise InputError(f"{path}: not valid TOML in UTF-8: {error}") from error
+
+
+def override(settings: SettingsT, values: dict[str, Any], origin: object) -> SettingsT:
+    """Return `settings` with nested `values` laid over them. Errors name `origin`."""
+    try:
+        return settings.model_validate(_merge(settings.model_dump(), values))
+    except ValidationError as error:
+        first = error.errors()[0]
+        name = ".".join(map(str, first["loc"]))
+        problem = "no such setting" if first["type"] == "extra_forbidden" else first["msg"]
+        raise InputError(f"{origin}: {name}: {problem}") from error
+
+
+def _merge(base: dict[str, Any], changes: dict[str, Any]) -> dict[str, Any]:
+    merged = base | changes
+    for name, change in changes.items():
+        if isinstance(change, dict) and isinstance(base.get(name), dict):
+            merged[name] = _merge(base[name], change)
+    return merged

@@ -1,0 +1,1 @@
+"""Weight files, the choice of runtime and the training loop."""

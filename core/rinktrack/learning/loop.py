@@ -1,0 +1,116 @@
+"""The training loop: seeded, resumable, on a CPU or CUDA."""
+
+import copy
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+from torch import Tensor, nn
+
+from rinktrack.core.settings import Settings
+from rinktrack.core.threads import map_ahead
+from rinktrack.learning.checkpoints import Checkpoint
+
+CHECKPOINT_FILE = "checkpoint.safetensors"
+Batch = Mapping[str, NDArray[Any]]
+
+
+class Schedule(Settings):
+    steps: PositiveInt = 1000
+    learning_rate: PositiveFloat = 5e-4  # at its peak, after the warm-up
+    warmup_steps: NonNegativeInt = 100
+    weight_decay: NonNegativeFloat = 0.03
+    frozen: tuple[str, ...] = ()  # names of the modules that keep their starting weights
+    checkpoint_every_steps: PositiveInt = 100
+    compile: bool = False  # torch.compile: faster steps, after minutes with a C++ compiler
+    seed: NonNegativeInt = 0
+
+    def learning_rate_at(self, step: int) -> float:
+        warmup = min(1, (step + 1) / (self.warmup_steps + 1))
+        cosine = (1 + math.cos(math.pi * step / self.steps)) / 2
+        return self.learning_rate * warmup * (0.02 + 0.98 * cosine)
+
+
+@dataclass(frozen=True)
+class Task:
+    """What to learn. A batch depends on its step and generator alone, so resuming is exact."""
+
+    network: nn.Module
+    make_batch: Callable[[int, np.random.Generator], Batch]  # its "input" goes to the network
+    losses: Callable[[Tensor, dict[str, Tensor]], dict[str, Tensor]]  # of the output and the batch
+    recipe_text: str  # a checkpoint resumes only under the same text
+
+
+@dataclass(frozen=True)
+class Report:
+    steps_done: int
+    losses: dict[str, float]
+    averaged: nn.Module  # the running average of the weights: the network to use
+    checkpointed: bool
+
+
+def train(
+    task: Task, schedule: Schedule, folder: Path, device: str, on_step: Callable[[Report], None]
+) -> nn.Module:
+    """Train with AdamW, from the checkpoint in `folder` if there is one. Return the average."""
+    network = task.network.to(device, memory_format=torch.channels_last).train()  # type: ignore[call-overload]
+    averaged = copy.deepcopy(network).eval().requires_grad_(False)
+    for name in schedule.frozen:
+        network.get_submodule(name).eval().requires_grad_(False)
+    optimiser = _make_optimiser(network, schedule)
+    both = nn.ModuleDict({"trained": network, "averaged": averaged})
+    checkpoint = Checkpoint(folder / CHECKPOINT_FILE, task.recipe_text, both, optimiser)
+    forward = torch.compile(network, dynamic=False) if schedule.compile else network
+    on_cuda = device != "cpu"
+
+    def batch_at(step: int) -> Batch:
+        return task.make_batch(step, np.random.default_rng([schedule.seed, step]))
+
+    steps = range(checkpoint.restore(), schedule.steps)
+    batches = map_ahead(batch_at, steps, workers=8, ahead=16) if on_cuda else map(batch_at, steps)
+    for step, arrays in zip(steps, batches, strict=True):
+        batch = {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
+        # On a CPU, bfloat16 slows the gradients of depthwise convolutions down.
+        with torch.autocast("cuda" if on_cuda else "cpu", torch.bfloat16, enabled=on_cuda):
+            output = forward(batch["input"])
+        losses = task.losses(output.float(), batch)
+        optimiser.zero_grad()
+        torch.stack(list(losses.values())).sum().backward()
+        nn.utils.clip_grad_norm_(network.parameters(), 10.0, foreach=True)
+        for group in optimiser.param_groups:
+            group["lr"] = schedule.learning_rate_at(step)
+        optimiser.step()
+        _update_average(averaged, network, step)
+        done = step + 1
+        checkpointed = done % schedule.checkpoint_every_steps == 0 or done == schedule.steps
+        if checkpointed:
+            checkpoint.save(done)
+        values = {name: loss.item() for name, loss in losses.items()}
+        on_step(Report(done, values, averaged, checkpointed))
+    return averaged
+
+
+def _make_optimiser(network: nn.Module, schedule: Schedule) -> torch.optim.Optimizer:
+    learned = [parameter for parameter in network.parameters() if parameter.requires_grad]
+    kernels = [parameter for parameter in learned if parameter.ndim > 1]
+    scales_and_biases = [parameter for parameter in learned if parameter.ndim <= 1]
+    return torch.optim.AdamW(
+        [{"params": kernels}, {"params": scales_and_biases, "weight_decay": 0.0}],
+        weight_decay=schedule.weight_decay,
+        foreach=True,
+    )
+
+
+def _update_average(averaged: nn.Module, network: nn.Module, step: int) -> None:
+    """Average over about the last tenth of the steps, and at most 500."""
+    share = max(10 / (step + 10), 1 / 500)
+    pairs = zip(averaged.state_dict().values(), network.state_dict().values(), strict=True)
+    for average, current in pairs:
+        if average.is_floating_point():
+            average.lerp_(current, share)

@@ -1,0 +1,64 @@
+"""Model folders: half-precision tensors in safetensors, with the network's settings beside them."""
+
+import hashlib
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from safetensors import SafetensorError, safe_open
+
+from rinktrack.core.errors import InputError
+from rinktrack.core.files import atomic_path
+
+if TYPE_CHECKING:
+    from torch import nn
+
+WEIGHTS_FILE = "model.safetensors"
+FORMAT_VERSION = 1
+Network = TypeVar("Network", bound="nn.Module")
+
+
+@dataclass(frozen=True)
+class Weights:
+    """A weight file, opened without importing torch."""
+
+    path: Path
+    settings: dict[str, Any]  # what it takes to build the network
+    digest: str  # names this exact file in caches and in run.json
+
+    def load_into(self, network: Network) -> Network:
+        from safetensors.torch import load_file
+
+        try:
+            network.load_state_dict(load_file(self.path))
+        except RuntimeError as error:
+            raise InputError(f"{self.path}: its tensors do not fit the network") from error
+        return network
+
+
+def open_weights(folder: Path, kind: str) -> Weights:
+    """Open the model folder that `save_weights` wrote for this kind of network."""
+    path = folder / WEIGHTS_FILE
+    try:
+        with safe_open(path, "numpy") as file:
+            header = json.loads((file.metadata() or {}).get("rinktrack", "{}"))
+    except (OSError, SafetensorError, ValueError) as error:
+        raise InputError(f"{path}: missing or not a weight file") from error
+    if header.get("kind") != kind:
+        raise InputError(f"{path}: not a {kind} model from `rinktrack train`")
+    if header["format_version"] > FORMAT_VERSION:
+        raise InputError(f"{path}: written by a newer rinktrack; upgrade to use it")
+    return Weights(path, header["settings"], hashlib.sha256(path.read_bytes()).hexdigest()[:16])
+
+
+def save_weights(network: "nn.Module", folder: Path, kind: str, settings: dict[str, Any]) -> None:
+    from safetensors.torch import save
+
+    tensors = {
+        name: (tensor.half() if tensor.is_floating_point() else tensor).contiguous().cpu()
+        for name, tensor in network.state_dict().items()
+    }
+    header = {"format_version": FORMAT_VERSION, "kind": kind, "settings": settings}
+    with atomic_path(folder / WEIGHTS_FILE) as draft:
+        draft.write_bytes(save(tensors, {"rinktrack": json.dumps(header)}))

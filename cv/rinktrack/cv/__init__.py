@@ -1,0 +1,1 @@
+"""From pixels to observations: video, the detector, camera motion and kit colours."""

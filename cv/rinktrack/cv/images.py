@@ -1,0 +1,25 @@
+"""Reading and resizing single pictures."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from rinktrack.core.arrays import Image
+from rinktrack.core.errors import InputError
+
+
+def read_image(path: Path) -> Image:
+    # cv2.imread cannot open non-ASCII paths on Windows.
+    data = np.fromfile(path, np.uint8)
+    image = cv2.imdecode(data, cv2.IMREAD_COLOR) if data.size else None
+    if image is None:
+        raise InputError(f"{path}: not a readable picture; replace or remove it")
+    return image
+
+
+def resize(image: Image, size: tuple[int, int]) -> Image:
+    if image.shape[1::-1] == size:
+        return image
+    shrinking = size[0] < image.shape[1]
+    return cv2.resize(image, size, interpolation=cv2.INTER_AREA if shrinking else cv2.INTER_LINEAR)

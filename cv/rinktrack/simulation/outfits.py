@@ -1,0 +1,42 @@
+"""What each person wears."""
+
+from dataclasses import dataclass
+
+from numpy.random import Generator
+
+from rinktrack.core.people import OFFICIAL
+from rinktrack.simulation.brush import Colour, random_colour
+from rinktrack.simulation.lineup import PEOPLE, ROLE, TEAM
+
+BLACK, WHITE = (25, 25, 25), (228, 228, 228)
+
+
+@dataclass(frozen=True)
+class Outfit:
+    role: int
+    jersey: Colour
+    trim: Colour
+    pants: Colour
+    socks: Colour
+    helmet: Colour
+    gloves: Colour
+    number: int | None
+    stature: float  # 1 is average
+
+
+def dress_people(rng: Generator) -> list[Outfit]:
+    jerseys = (random_colour(rng, 40, 170), WHITE)
+    trims = (random_colour(rng, 200), random_colour(rng, 50, 190))
+    pants = [random_colour(rng, 20, 120) for _ in jerseys]
+    helmets = (pants[0], WHITE)
+    numbers = rng.choice(range(2, 99), PEOPLE, replace=False).tolist()
+    outfits = []
+    for role, team, number in zip(ROLE.tolist(), TEAM, numbers, strict=True):
+        stature, gloves = rng.uniform(0.93, 1.07), random_colour(rng, 15, 90)
+        if role == OFFICIAL:
+            outfit = Outfit(role, WHITE, BLACK, BLACK, BLACK, BLACK, (140, 160, 210), None, stature)
+        else:
+            kit = jerseys[team], trims[team], pants[team], jerseys[team], helmets[team]
+            outfit = Outfit(role, *kit, gloves, number, stature)
+        outfits.append(outfit)
+    return outfits

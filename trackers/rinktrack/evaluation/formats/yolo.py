@@ -1,0 +1,110 @@
+"""YOLO labels: a text file for each picture, with rows of class, centre and size as shares."""
+
+import math
+from pathlib import Path
+
+import polars as pl
+
+from rinktrack.core.errors import InputError
+from rinktrack.core.pictures import pictures_among
+from rinktrack.evaluation.labels import BOXES, LABELLED_FRAMES, Labels, make_labels
+
+_EXIF_ORIENTATION = 0x0112
+
+
+def read_yolo(folder: Path, images: Path | None = None) -> Labels:
+    """Read a data set's folder, or its folder of labels. A picture with no label file is empty.
+
+    Frames are numbered by the natural order of the pictures' names.
+    """
+    folder = folder.absolute()
+    names = _class_names(folder)
+    boxes, frames = [], []
+    for frame, (picture, text_file) in enumerate(_pair_files(folder, images), 1):
+        width, height = _upright_size(picture)
+        frames.append((frame, str(picture), width, height))
+        lines = text_file.read_text("utf-8-sig").splitlines() if text_file.exists() else []
+        for number, line in enumerate(lines, 1):
+            if line.strip():
+                class_id, (x1, y1, x2, y2), score = _parse(line, f"{text_file}, line {number}")
+                box = x1 * width, y1 * height, x2 * width, y2 * height
+                boxes.append((frame, None, *box, score, names.get(class_id, str(class_id))))
+    return make_labels(
+        pl.DataFrame(boxes, BOXES, orient="row"),
+        pl.DataFrame(frames, LABELLED_FRAMES, orient="row"),
+    )
+
+
+def _pair_files(folder: Path, images: Path | None) -> list[tuple[Path, Path]]:
+    """Return each picture with the place of its label file."""
+    if images is None and (pictures := pictures_among(folder.rglob("*"))):
+        texts = [_swap_folder(picture, "images", "labels") for picture in pictures]
+        texts = texts if any(text.parent.exists() for text in texts) else pictures
+    else:
+        images = (images or _swap_folder(folder, "labels", "images")).absolute()
+        pictures = pictures_among(images.rglob("*"))
+        texts = [folder / picture.relative_to(images) for picture in pictures]
+    texts = [text.with_suffix(".txt") for text in texts]
+    if not any(text.exists() for text in texts):
+        raise InputError(
+            f"{folder}: found no pictures with YOLO labels; each NAME.txt belongs beside its "
+            "picture, or in labels/ beside images/"
+        )
+    return list(zip(pictures, texts, strict=True))
+
+
+def _swap_folder(path: Path, old: str, new: str) -> Path:
+    """Rename the innermost folder whose name starts with `old`."""
+    for folder in (path, *path.parents):
+        if folder.name.startswith(old) and folder.is_dir():
+            return folder.with_name(new) / path.relative_to(folder)
+    return path
+
+
+def _class_names(folder: Path) -> dict[int, str]:
+    import yaml
+
+    for place in (folder, *folder.parents[:2]):
+        if (path := place / "data.yaml").exists():
+            try:
+                names = yaml.safe_load(path.read_bytes())["names"]
+            except (yaml.YAMLError, KeyError, TypeError) as error:
+                raise InputError(f"{path}: not YAML with a `names` entry") from error
+            pairs = names.items() if isinstance(names, dict) else enumerate(names)
+            return {int(class_id): str(name) for class_id, name in pairs}
+        for path in (place / "classes.txt", place / "obj.names", place / "labels/classes.txt"):
+            if path.exists():
+                return dict(enumerate(map(str.strip, path.read_text("utf-8-sig").splitlines())))
+    return {}
+
+
+def _upright_size(picture: Path) -> tuple[int, int]:
+    from PIL import Image
+
+    try:
+        with Image.open(picture) as image:
+            width, height = image.size
+            sideways = image.format == "JPEG" and image.getexif().get(_EXIF_ORIENTATION, 1) > 4
+    except OSError as error:
+        raise InputError(f"{picture}: not a readable picture") from error
+    return (height, width) if sideways else (width, height)
+
+
+def _parse(line: str, place: str) -> tuple[int, tuple[float, ...], float | None]:
+    """Return the class, the box as shares of the picture, and the score if there is one."""
+    try:
+        class_id, *values = map(float, line.split())
+    except ValueError:
+        class_id, values = 0, []
+    if (
+        len(values) < 4
+        or not all(abs(value) <= 2 for value in values)
+        or not math.isfinite(class_id)
+    ):
+        raise InputError(f"{place}: expected `class x y width height` as shares from 0 to 1")
+    if len(values) >= 6:  # an outline, as segmentation tools export
+        xs, ys = values[:-1:2], values[1::2]
+        return int(class_id), (min(xs), min(ys), max(xs), max(ys)), None
+    x, y, width, height, *score = values
+    box = x - width / 2, y - height / 2, x + width / 2, y + height / 2
+    return int(class_id), box, score[0] if score else None
