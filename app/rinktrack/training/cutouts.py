@@ -32,7 +32,7 @@ def cut_out_people(picture: Picture) -> list[Cutout]:
     people = picture.people
     padded = people.xyxy_px.round() + _MARGIN_PX * np.array([-1, -1, 1, 1])
     whole = (padded == boxes.clip(padded, picture.image.shape[1::-1])).all(axis=1)
-    alone = boxes.overlapped_shares(padded) == 0
+    alone = boxes.clear_shares(padded) == 1
     tall = boxes.sizes(people.xyxy_px)[:, 1] >= _MIN_HEIGHT_PX
     cutouts = []
     for row in np.flatnonzero(whole & alone & tall & (people.box_weight == 1)):

@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
-from rinktrack.core.settings import Settings
+from rinktrack.core.settings import Settings, Share
 from rinktrack.cv.detection.layout import Architecture
 from rinktrack.learning.loop import Schedule
 
@@ -17,7 +17,7 @@ class LabelledSet(Settings):
     labels: str = "."  # a YOLO folder or a COCO file
     images: str | None = None  # where the pictures are, if not in the usual place
     # The role of each class. Without this table, classes go by their names.
-    roles: dict[str, Literal["skater", "goalie", "official", "person"]] = {}
+    roles: dict[str, Literal["skater", "goalie", "official", "person"]] = Field({})
     roles_unknown_in: tuple[str, ...] = ()  # patterns of file names whose classes are not roles
     loose_labels: str | None = None  # boxes that also stand here may hold a stick, and count less
     skip_empty_pictures: bool = False  # for sets in which those were never labelled
@@ -34,7 +34,7 @@ class Batches(Settings):
     crop_px: tuple[CropSide, CropSide] = (256, 192)
     crops: PositiveInt = 16
     whole_frames: PositiveInt = 4
-    whole_frames_share: Annotated[float, Field(ge=0, le=1)] = 0.12  # of the steps, at the end
+    whole_frames_share: Share = 0.12  # of the steps, at the end
     cached_pictures: NonNegativeInt = 4000  # of 1 MB each
 
 

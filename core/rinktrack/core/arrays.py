@@ -9,3 +9,9 @@ Floats = NDArray[np.floating[Any]]
 Ints = NDArray[np.integer[Any]]
 Bools = NDArray[np.bool_]
 Image = NDArray[Any]  # (height, width, 3) uint8, blue first as in OpenCV; or (height, width) grey
+
+
+def group_rows(keys: Ints) -> list[Ints]:
+    """Return the rows that hold each distinct key, in order of key."""
+    order = np.argsort(keys, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(keys) else []

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rinktrack.core.arrays import Floats
+from rinktrack.core.arrays import Bools, Floats
 
 
 def sizes(xyxy: Floats) -> Floats:
@@ -49,8 +49,14 @@ def iou_matrix(a: Floats, b: Floats) -> Floats:
     return iou(a[:, None], b[None])
 
 
-def overlapped_shares(xyxy: Floats) -> Floats:
-    """Return, for each of (N, 4) boxes, the largest share of it that one other box overlaps."""
-    shared = shared_areas(xyxy[:, None], xyxy[None])
+def clear_shares(xyxy: Floats, blocks: Bools | bool = True) -> Floats:
+    """Return the share of each of (N, 4) boxes that its worst neighbour among `blocks` leaves."""
+    shared = shared_areas(xyxy[:, None], xyxy[None]) * blocks
     np.fill_diagonal(shared, 0)
-    return shared.max(axis=1, initial=0) / np.maximum(areas(xyxy), 1e-12)
+    return 1 - shared.max(axis=1, initial=0) / np.maximum(areas(xyxy), 1e-12)
+
+
+def zoom_of(affine: Floats) -> Floats:
+    """Return how much (..., 2, 3) or (..., 3, 3) affine transforms enlarge a length."""
+    determinant = affine[..., 0, 0] * affine[..., 1, 1] - affine[..., 0, 1] * affine[..., 1, 0]
+    return np.sqrt(np.abs(determinant))

@@ -1,6 +1,7 @@
 """The boxes of one frame, from any detector to any tracker."""
 
-from dataclasses import dataclass, fields, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -32,11 +33,16 @@ class Detections:
     def empty(cls) -> Self:
         return cls(np.empty((0, 4)), np.empty(0))
 
+    @classmethod
+    def concatenate(cls, parts: Sequence[Self]) -> Self:
+        columns = zip(*(vars(part).values() for part in parts), strict=True)
+        return cls(*(None if arrays[0] is None else np.concatenate(arrays) for arrays in columns))  # type: ignore[arg-type]
+
     def __len__(self) -> int:
         return len(self.score)
 
     def __getitem__(self, rows: Ints | Bools | slice) -> Self:
-        arrays = (getattr(self, field.name) for field in fields(self))
+        arrays = vars(self).values()
         return type(self)(*(None if array is None else array[rows] for array in arrays))  # type: ignore[arg-type]
 
     def scaled(self, x_factor: float, y_factor: float) -> Self:

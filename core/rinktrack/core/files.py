@@ -1,9 +1,20 @@
-"""Writing files so that a stop half-way leaves nothing broken."""
+"""Reading text, and writing files so that a stop half-way leaves nothing broken."""
 
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from rinktrack.core.errors import InputError
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except UnicodeError as error:
+        raise InputError(f"{path}: not UTF-8 text; save it again as UTF-8") from error
 
 
 @contextmanager

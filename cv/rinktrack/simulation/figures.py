@@ -82,7 +82,7 @@ def _skeleton(pose: Pose, outfit: Outfit) -> tuple[list[_Limb], Floats]:
         limbs += [
             _Limb([hip + 0.1 * side * left, knee], 0.25 * bulk, outfit.pants),
             _Limb([knee, ankle], *shin),
-            _Limb([ankle - [0.08, 0, 0.05], ankle + [0.14, 0, -0.06]], 0.11, BLACK),
+            _Limb([ankle - [0.08, 0, 0.05], ankle - [-0.14, 0, 0.06]], 0.11, BLACK),
             _Limb([shoulder, elbow], 0.18 * bulk, outfit.jersey),
             _Limb([elbow, hand], 0.14 * bulk, outfit.trim),
             _Limb([hand, hand], 0.17 * bulk**2, outfit.gloves),

@@ -6,7 +6,7 @@ from typing import Any
 
 import polars as pl
 
-from rinktrack.core.tables import BOX_COLUMNS
+from rinktrack.core.tables import CORNER_AND_SIZE
 
 _SCHEMA = {"role": pl.String, "boxes": pl.Int64} | dict.fromkeys(("AP", "AP50", "AP75"), pl.Float64)
 
@@ -43,13 +43,13 @@ def _evaluate(truth: pl.DataFrame, found: pl.DataFrame) -> tuple[float | None, .
 def _as_coco(table: pl.DataFrame, frames: list[int]) -> Any:
     from pycocotools.coco import COCO
 
-    x1, y1, x2, y2 = map(pl.col, BOX_COLUMNS)
+    *_, width, height = CORNER_AND_SIZE
     notes = table.select(
         id=pl.int_range(1, pl.len() + 1),
         image_id="frame",
         category_id=1,
-        bbox=pl.concat_list(x1, y1, x2 - x1, y2 - y1),
-        area=(x2 - x1) * (y2 - y1),
+        bbox=pl.concat_list(CORNER_AND_SIZE),
+        area=width * height,
         iscrowd=pl.col("ignored").fill_null(False) if "ignored" in table.columns else False,
         score=pl.col("score").fill_null(1.0),
     )

@@ -1,0 +1,5 @@
+"""Finding people in pictures."""
+
+from rinktrack.cv.detection.detector import Detector
+
+__all__ = ["Detector"]

@@ -6,6 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from rinktrack.core.errors import InputError
+from rinktrack.core.files import read_text
 from rinktrack.core.pictures import pictures_among
 from rinktrack.evaluation.labels import BOXES, LABELLED_FRAMES, Labels, make_labels
 
@@ -23,7 +24,7 @@ def read_yolo(folder: Path, images: Path | None = None) -> Labels:
     for frame, (picture, text_file) in enumerate(_pair_files(folder, images), 1):
         width, height = _upright_size(picture)
         frames.append((frame, str(picture), width, height))
-        lines = text_file.read_text("utf-8-sig").splitlines() if text_file.exists() else []
+        lines = read_text(text_file).splitlines() if text_file.exists() else []
         for number, line in enumerate(lines, 1):
             if line.strip():
                 class_id, (x1, y1, x2, y2), score = _parse(line, f"{text_file}, line {number}")
@@ -74,7 +75,7 @@ def _class_names(folder: Path) -> dict[int, str]:
             return {int(class_id): str(name) for class_id, name in pairs}
         for path in (place / "classes.txt", place / "obj.names", place / "labels/classes.txt"):
             if path.exists():
-                return dict(enumerate(map(str.strip, path.read_text("utf-8-sig").splitlines())))
+                return dict(enumerate(map(str.strip, read_text(path).splitlines())))
     return {}
 
 

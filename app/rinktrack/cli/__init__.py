@@ -1,0 +1,31 @@
+"""The `rinktrack` command. Each command imports its library code only when it runs."""
+
+import sys
+import warnings
+
+import typer
+
+from rinktrack.cli import tracking, training
+from rinktrack.cli.terminal import USER_MISTAKES, show_error, show_warning
+from rinktrack.core.errors import InputWarning
+
+app = typer.Typer(
+    help="Trajectories from ice-hockey broadcast video, and scores for any tracker.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+app.command()(tracking.demo)
+app.command()(tracking.track)
+app.command()(tracking.detect)
+app.add_typer(training.app, name="train")
+
+
+def main(arguments: list[str] | None = None) -> None:
+    with warnings.catch_warnings(action="always", category=InputWarning):
+        warnings.showwarning = show_warning
+        try:
+            app(arguments)
+        except USER_MISTAKES as error:
+            show_error(error)
+            sys.exit(2)

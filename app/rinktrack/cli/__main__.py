@@ -1,0 +1,3 @@
+from rinktrack.cli import main
+
+main()

@@ -1,0 +1,37 @@
+"""The closing summary of a run."""
+
+import polars as pl
+
+from rinktrack.pipeline.run import INFO_FILE, PIECES_FOLDER, Run
+
+
+def summarise(run: Run) -> str:
+    frames, seconds = run.frames, run.info["seconds"]
+    length_s = frames["time_s"][-1] - frames["time_s"][0] + 1 / run.info["source"]["fps"]
+    rate = len(frames) / max(seconds["analysis"] + seconds["merge"], 1e-3)
+    files = sorted({path.name for path in run.folder.iterdir()} - {INFO_FILE, PIECES_FOLDER})
+    return (
+        f"{run.folder.name}: {_count(len(frames), 'frame')} ({length_s:.1f} s) in "
+        f"{_count(frames['scene'].n_unique(), 'scene')}, tracked at {rate:.0f} frames/s\n"
+        f"  Found    {_describe_tracks(run.tracks, len(frames))}\n"
+        f"  Written  {run.folder}: {', '.join(files)}"
+    )
+
+
+def _describe_tracks(tracks: pl.DataFrame, frame_count: int) -> str:
+    if tracks.is_empty():
+        return "nobody"
+    people = tracks.unique("track_id")
+    text = f"{_count(len(people), 'track')}, {len(tracks) / frame_count:.1f} in view on average"
+    if people["role"].is_null().all() and people["team"].is_null().all():
+        return text
+    for team, title in (("dark", "dark kit"), ("light", "light kit"), (None, "no team")):
+        roles = people.filter(pl.col("team").eq_missing(team))["role"].fill_null("track")
+        counts = roles.value_counts().sort("count", "role", descending=True).rows()
+        if counts:
+            text += f"\n{'':11}{title + ':':11}{', '.join(_count(n, role) for role, n in counts)}"
+    return text
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -1,0 +1,112 @@
+"""The commands that look at video."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option
+
+from rinktrack.cli.options import Device, Overwrite, check_writable, parse_time_s
+from rinktrack.cli.terminal import USER_MISTAKES, progress_bars, show_error
+
+RunsFolder = Annotated[Path, Option("--output", "-o", help="Each run gets a folder in here.")]
+_DETECTOR_HELP = "default, or a folder from `train detector`."
+
+
+def demo(output: RunsFolder = Path("runs")) -> None:
+    """Render a short simulated clip and track it."""
+    from rinktrack import pipeline
+    from rinktrack.cli.summary import summarise
+
+    with progress_bars() as show:
+        run = pipeline.demo(output, on_progress=show)
+    print(summarise(run))
+
+
+def track(
+    inputs: Annotated[list[Path], Argument(help="Videos, picture folders or MOT sequences.")],
+    output: RunsFolder = Path("runs"),
+    tracker: Annotated[str | None, Option(help="offline (the default), online or sort.")] = None,
+    detector: Annotated[str | None, Option(help=_DETECTOR_HELP)] = None,
+    device: Annotated[str | None, Option(help="auto (the default), cpu, cuda or cuda:N.")] = None,
+    detections: Annotated[
+        str | None, Option(help="A file of boxes, or `public` for a sequence's det/det.txt.")
+    ] = None,
+    camera_motion: Annotated[Path | None, Option(help="A file of affine transforms.")] = None,
+    fps: Annotated[float | None, Option(help="The input's frame rate; pictures need it.")] = None,
+    preset: Annotated[str | None, Option(help="pedestrians or sports.")] = None,
+    config: Annotated[Path | None, Option(help="A TOML file of settings.")] = None,
+    no_video: Annotated[bool, Option("--no-video", help="Skip annotated.mp4.")] = False,
+    players_only: Annotated[
+        bool, Option("--players-only", help="Give boxes, ids, roles and teams, and no more.")
+    ] = False,
+    no_officials: Annotated[
+        bool, Option("--no-officials", help="Leave officials out of mot.txt.")
+    ] = False,
+    start: Annotated[str, Option(help="Begin at this time, as 90 or 1:30.")] = "0",
+    end: Annotated[str | None, Option(help="Stop before this time.")] = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Give everybody on the ice a trajectory, a role and a team."""
+    from rinktrack import pipeline
+    from rinktrack.cli.summary import summarise
+    from rinktrack.core.errors import InputError
+    from rinktrack.pipeline.batch import expand_inputs, pack_for_motchallenge
+    from rinktrack.pipeline.settings import load_settings
+
+    settings = load_settings(
+        preset,
+        config,
+        tracker=tracker,
+        detector=detector,
+        device=device,
+        video=False if no_video else None,
+        players_only=players_only or None,
+        officials_in_mot=False if no_officials else None,
+    )
+    start_s, end_s = parse_time_s(start), None if end is None else parse_time_s(end)
+    sources, runs = expand_inputs(inputs), []
+    if len(sources) > 1 and (camera_motion or detections not in (None, "public")):
+        raise InputError("a file of detections or camera motion goes with one input only")
+    for source in sources:
+        try:
+            with progress_bars() as show:
+                run = pipeline.track(
+                    source,
+                    output,
+                    fps=fps,
+                    start_s=start_s,
+                    end_s=end_s,
+                    detections=detections,
+                    camera_motion=camera_motion,
+                    overwrite=overwrite,
+                    on_progress=show,
+                    **settings.model_dump(),
+                )
+        except USER_MISTAKES as error:
+            show_error(error)
+        else:
+            runs.append(run)
+            print(summarise(run))
+    if len(runs) < len(sources):
+        raise Exit(2)
+    if archive := pack_for_motchallenge(runs, output):
+        print(f"To upload: {archive}")
+
+
+def detect(
+    source: Annotated[Path, Argument(metavar="INPUT", help="A video or a folder of pictures.")],
+    output: Annotated[Path, Option("--output", "-o", help="A .parquet or .csv file.")],
+    detector: Annotated[str, Option(help=_DETECTOR_HELP)] = "default",
+    device: Device = "auto",
+    overwrite: Overwrite = False,
+) -> None:
+    """Find the people in every frame, without tracking them."""
+    from rinktrack import pipeline
+    from rinktrack.core.tables import check_table_suffix, write_table
+
+    check_table_suffix(output)
+    check_writable(output, overwrite)
+    with progress_bars() as show:
+        table = pipeline.detect(source, detector=detector, device=device, on_progress=show)
+    write_table(table, output)
+    print(f"{len(table):,} boxes written to {output}")

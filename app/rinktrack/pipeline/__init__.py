@@ -1,0 +1,9 @@
+"""The stages, put together."""
+
+from rinktrack.pipeline.demonstration import demo
+from rinktrack.pipeline.detecting import detect
+from rinktrack.pipeline.run import Run
+from rinktrack.pipeline.streaming import FrameTracks, stream
+from rinktrack.pipeline.tracking import track
+
+__all__ = ["FrameTracks", "Run", "demo", "detect", "stream", "track"]

@@ -1,0 +1,81 @@
+"""Detections and camera motion that come from files rather than from the pictures."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from rinktrack.core.arrays import Floats, group_rows
+from rinktrack.core.boxes import zoom_of
+from rinktrack.core.detections import Detections
+from rinktrack.core.errors import InputError, warn
+from rinktrack.core.number_files import read_number_rows
+from rinktrack.core.people import ROLES, role_named
+from rinktrack.core.tables import BOX_COLUMNS
+from rinktrack.cv.video import Source
+from rinktrack.evaluation.formats.boxes_file import read_boxes_file
+
+CAMERA_MOTION_FILE = "camera_motion.txt"
+
+
+@dataclass(frozen=True)
+class Given:
+    """Each by frame number, or None if it is to be measured."""
+
+    detections: dict[int, Detections] | None = None
+    camera_motion: dict[int, Floats] | None = None
+
+
+def read_given(
+    source: Source, detections: str | Path | None, camera_motion: str | Path | None
+) -> Given:
+    """`detections` is a file or "public". A sequence folder's camera motion is found unasked."""
+    if detections == "public":
+        detections = source.path / "det" / "det.txt"
+        if not detections.is_file():
+            raise InputError(f"{source.path}: `public` needs a sequence folder with det/det.txt")
+    if camera_motion is None and (source.path / CAMERA_MOTION_FILE).is_file():
+        camera_motion = source.path / CAMERA_MOTION_FILE
+    return Given(
+        None if detections is None else _read_detections(Path(detections)),
+        None if camera_motion is None else _read_camera_motion(Path(camera_motion)),
+    )
+
+
+def _read_detections(path: Path) -> dict[int, Detections]:
+    table = read_boxes_file(path)
+    if (table["frame"] < 1).any():
+        raise InputError(f"{path}: has frame 0, but frames count from 1; add 1 to each")
+    role_odds = None
+    if "role" in table.columns and table["role"].is_not_null().any():
+        named = {name: role_named(name) for name in table["role"].drop_nulls().unique()}
+        role = table["role"].replace_strict(named, default=None, return_dtype=pl.String)
+        role_odds = (role.to_numpy()[:, None] == np.array(ROLES)).astype(float)
+        if "puck" in (name.lower() for name in named):
+            is_person = table["role"].str.to_lowercase().ne_missing("puck")
+            table, role_odds = table.filter(is_person), role_odds[is_person.to_numpy()]
+    score = _as_chances(table["score"])
+    found = Detections(table.select(BOX_COLUMNS).to_numpy(order="c"), score, role_odds=role_odds)
+    sound = found.is_sound()
+    if not sound.all():
+        warn(f"{path}: dropped {(~sound).sum()} boxes with no area or with NaN")
+    found, frame = found[sound], table["frame"].to_numpy()[sound]
+    return {int(frame[rows[0]]): found[rows] for rows in group_rows(frame)}
+
+
+def _as_chances(score: pl.Series) -> Floats:
+    """Scores on another scale, such as the margins of older detectors, go by their rank."""
+    if (score.fill_null(-1) == -1).all():
+        return np.ones(len(score))
+    if not score.drop_nans().is_between(0, 1).all():
+        score = 0.3 + 0.7 * score.rank("max") / len(score)
+    return score.fill_null(1.0).to_numpy()
+
+
+def _read_camera_motion(path: Path) -> dict[int, Floats]:
+    rows = read_number_rows(path, 7, 7, "frame, then a 2×3 affine transform row by row")
+    frame, motion = rows.values[:, 0], rows.values[:, 1:].reshape(-1, 2, 3)
+    rows.refuse(~(frame >= 1) | (frame % 1 != 0), "the frame must be a whole number from 1")
+    rows.refuse(np.abs(zoom_of(motion) - 1.25) > 0.75, "zooms by more than 2 times in one frame")
+    return dict(zip(frame.astype(int).tolist(), motion, strict=True))

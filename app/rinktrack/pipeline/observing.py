@@ -1,0 +1,124 @@
+"""From frames to observations. This is the only stage of the analysis that touches pixels."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from rinktrack.core.arrays import Floats, Image
+from rinktrack.core.detections import Detections
+from rinktrack.core.errors import InputError
+from rinktrack.core.threads import batched, map_ahead, usable_cores
+from rinktrack.cv.camera import CameraStep, CameraWatcher, Sketch, make_sketch, sketch_size
+from rinktrack.cv.detection import Detector
+from rinktrack.cv.images import resize
+from rinktrack.cv.kits import measure_kits
+from rinktrack.cv.video import Frame, Source
+from rinktrack.pipeline.given import Given
+from rinktrack.pipeline.settings import RunSettings
+from rinktrack.trackers import Observation
+
+
+@dataclass(frozen=True)
+class Sighting:
+    frame: int
+    scene: int  # from 1
+    starts_piece: bool
+    observation: Observation
+
+
+@dataclass(frozen=True)
+class _Measured:
+    frame: Frame
+    detections: Detections | None
+    sketch: Sketch | None
+
+
+class Observer:
+    """Decodes in the caller's thread while workers scale, detect and measure the frames ahead."""
+
+    def __init__(self, source: Source, settings: RunSettings, given: Given) -> None:
+        self._source, self._settings, self._given = source, settings, given
+        self._frames_per_piece = max(round(settings.piece_s * source.fps), 1)
+        self._sketch_size = sketch_size(source.size)
+        self._size = self._sketch_size[0] * 2, self._sketch_size[1] * 2
+        self.detector = None
+        if given.detections is None:
+            if not source.has_pictures:
+                raise InputError(f"{source.path}: has no pictures; try --detections public")
+            min_score = min(max(settings.frame_tracker.min_score, 0.01), 0.99)
+            self.detector = Detector(settings.detector, source.aspect, settings.device, min_score)
+            self._size = self.detector.input_size
+
+    def watch(self, frames: Iterable[Frame]) -> Iterator[Sighting]:
+        camera, scene = CameraWatcher(self._source.size), 0
+        for measured in self._measure_all(frames):
+            frame, detections = measured.frame, measured.detections
+            step = CameraStep(None)
+            if measured.sketch is not None:
+                step = camera.step(measured.sketch, frame.time_s, _surely_people(detections))
+            if self._given.camera_motion is not None:
+                step = replace(step, motion=self._given.camera_motion.get(frame.number))
+            new_scene = step.is_cut or scene == 0
+            scene += new_scene
+            if new_scene and detections is None:
+                detections = self._measure([(frame, True)])[0].detections
+            observation = Observation(frame.time_s, detections, None if new_scene else step.motion)
+            yield Sighting(frame.number, scene, new_scene or self._is_on_grid(frame), observation)
+
+    def _is_on_grid(self, frame: Frame) -> bool:
+        return (frame.number - 1) % self._frames_per_piece == 0
+
+    def _measure_all(self, frames: Iterable[Frame]) -> Iterator[_Measured]:
+        runtime = self.detector.runtime if self.detector else None
+        size, workers = (runtime.batch_size, runtime.workers) if runtime else (4, usable_cores())
+        batches = batched(self._choose(frames), size)
+        if self._source.has_pictures:
+            results = map_ahead(self._measure, batches, workers, ahead=workers + max(8 // size, 1))
+        else:
+            results = map(self._measure, batches)
+        for batch in results:
+            yield from batch
+
+    def _choose(self, frames: Iterable[Frame]) -> Iterator[tuple[Frame, bool]]:
+        """Say of each frame whether the detector looks at it."""
+        min_gap_s = 0.8 / self._settings.max_detection_hz if self.detector else 0
+        looked_s = -np.inf
+        for frame in frames:
+            look = frame.time_s - looked_s >= min_gap_s or self._is_on_grid(frame)
+            looked_s = frame.time_s if look else looked_s
+            yield frame, look
+
+    def _measure(self, batch: list[tuple[Frame, bool]]) -> list[_Measured]:
+        if not self._source.has_pictures:
+            return [_Measured(frame, self._given_on(frame), None) for frame, _ in batch]
+        images = [frame.image(self._size) for frame, _ in batch]
+        looked = [image for image, (_, look) in zip(images, batch, strict=True) if look]
+        found = iter(self.detector(looked) if self.detector else ())
+        to_source = np.divide(self._source.size, self._size)
+        results = []
+        for image, (frame, look) in zip(images, batch, strict=True):
+            detections = None
+            if look:
+                detections = (
+                    next(found).scaled(*to_source) if self.detector else self._given_on(frame)
+                )
+                detections = self._for_hockey(detections, image, to_source)
+            results.append(
+                _Measured(frame, detections, make_sketch(resize(image, self._sketch_size)))
+            )
+        return results
+
+    def _given_on(self, frame: Frame) -> Detections:
+        return (self._given.detections or {}).get(frame.number) or Detections.empty()
+
+    def _for_hockey(self, detections: Detections, image: Image, to_source: Floats) -> Detections:
+        if not self._settings.hockey:
+            return detections
+        return replace(
+            detections, kit=measure_kits(image, detections.xyxy_px / np.tile(to_source, 2))
+        )
+
+
+def _surely_people(detections: Detections | None) -> Floats | None:
+    return None if detections is None else detections.xyxy_px[detections.score > 0.5]

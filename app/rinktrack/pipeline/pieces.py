@@ -1,0 +1,92 @@
+"""The first step of a run: pieces of video tracked on their own and stored.
+
+A piece is a scene, or the part of one between fixed frame numbers. Its tracks have no ids yet.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from rinktrack.core.arrays import Floats, Ints
+from rinktrack.core.files import atomic_path
+from rinktrack.pipeline.observing import Sighting
+from rinktrack.pipeline.settings import RunSettings
+from rinktrack.trackers import Tracker
+from rinktrack.trackers.offline import cut_where_in_doubt
+from rinktrack.trackers.tracklets import Recorder, Tracklet
+
+_NO_MOTION = np.full((2, 3), np.nan)
+_PER_ROW = ("frame", "xyxy_px", "score")
+_PER_TRACKLET = ("role_votes", "kit", "first_look", "last_look")
+
+
+@dataclass(frozen=True, eq=False)
+class Piece:
+    scene: int
+    frame: Ints  # (T,)
+    time_s: Floats  # (T,)
+    camera_motion: Floats  # (T, 2, 3), NaN where unknown
+    tracklets: list[Tracklet]
+
+
+def track_pieces(sightings: Iterable[Sighting], settings: RunSettings) -> Iterator[Piece]:
+    draft = None
+    for sighting in sightings:
+        if draft is None or sighting.starts_piece:
+            if draft is not None:
+                yield draft.finish(settings)
+            draft = _Draft(sighting.scene, settings.make_tracker())
+        draft.add(sighting)
+    if draft is not None:
+        yield draft.finish(settings)
+
+
+@dataclass
+class _Draft:
+    scene: int
+    tracker: Tracker
+    recorder: Recorder = field(default_factory=Recorder)
+    frames: list[tuple[int, float, Floats]] = field(default_factory=list)
+
+    def add(self, sighting: Sighting) -> None:
+        seen = sighting.observation
+        self.recorder.add(sighting.frame, seen.time_s, self.tracker.update(seen), seen.detections)
+        motion = _NO_MOTION if seen.camera_motion is None else seen.camera_motion
+        self.frames.append((sighting.frame, seen.time_s, motion))
+
+    def finish(self, settings: RunSettings) -> Piece:
+        histories = self.recorder.histories()
+        if settings.tracker == "offline":
+            tracklets = [
+                part for h in histories for part in cut_where_in_doubt(h, settings.offline)
+            ]
+        else:
+            tracklets = [history.summarise() for history in histories]
+        frame, time_s, camera_motion = map(np.array, zip(*self.frames, strict=True))
+        return Piece(self.scene, frame, time_s, camera_motion, tracklets)
+
+
+def save_piece(piece: Piece, folder: Path) -> None:
+    arrays = {name: value for name, value in vars(piece).items() if name != "tracklets"}
+    arrays["tracklet_rows"] = np.array([len(t.frame) for t in piece.tracklets], int)
+    for name in (*_PER_ROW, *_PER_TRACKLET) if piece.tracklets else ():
+        values = [getattr(tracklet, name) for tracklet in piece.tracklets]
+        arrays[f"tracklet_{name}"] = (
+            np.concatenate(values) if name in _PER_ROW else np.array(values)
+        )
+    with atomic_path(folder / f"{piece.frame[0]:08d}.npz") as draft:
+        np.savez(draft, allow_pickle=False, **arrays)
+
+
+def load_pieces(folder: Path) -> Iterator[Piece]:
+    for path in sorted(folder.glob("[0-9]*.npz")):
+        with np.load(path, allow_pickle=False) as arrays:
+            tracklets = []
+            if len(ends := np.cumsum(arrays["tracklet_rows"])):
+                columns = [np.split(arrays[f"tracklet_{name}"], ends[:-1]) for name in _PER_ROW]
+                columns += [list(arrays[f"tracklet_{name}"]) for name in _PER_TRACKLET]
+                tracklets = [Tracklet(*values) for values in zip(*columns, strict=True)]
+            frames = arrays["frame"], arrays["time_s"], arrays["camera_motion"]
+            yield Piece(int(arrays["scene"]), *frames, tracklets)

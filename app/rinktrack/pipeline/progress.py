@@ -1,0 +1,28 @@
+"""Telling the caller how far a job has come, and keeping its stages' times."""
+
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+OnProgress = Callable[[str, int, int | None], None]  # stage, frames done, frames expected
+Item = TypeVar("Item")
+
+
+def counted(
+    items: Iterable[Item], stage: str, expected: int | None, on_progress: OnProgress | None
+) -> Iterator[Item]:
+    done = 0
+    for done, item in enumerate(items, 1):
+        if on_progress:
+            on_progress(stage, done, expected)
+        yield item
+    if on_progress:
+        on_progress(stage, done, done)
+
+
+@contextmanager
+def timed(seconds: dict[str, float], stage: str) -> Iterator[None]:
+    start_s = time.perf_counter()
+    yield
+    seconds[stage] = round(time.perf_counter() - start_s, 3)

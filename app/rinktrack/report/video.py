@@ -1,0 +1,87 @@
+"""The annotated video: a ring, an id and a short trail for each person, in their team's colour."""
+
+import warnings
+from collections.abc import Iterable
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+from rinktrack.core.arrays import Floats, Image
+from rinktrack.core.errors import InputWarning
+from rinktrack.core.files import atomic_path
+from rinktrack.core.tables import BOX_COLUMNS
+from rinktrack.core.threads import map_ahead, usable_cores
+from rinktrack.cv.video import Frame, Source, VideoWriter
+from rinktrack.report.marks import draw_legend, draw_person, draw_trail
+
+_MAX_AREA_PX = 1920 * 1088
+_TRAIL_S = 0.8
+
+
+def write_annotated_video(
+    source: Source,
+    pictures: Iterable[Frame],
+    frames: pl.DataFrame,
+    tracks: pl.DataFrame,
+    path: Path,
+) -> None:
+    """Draw a run's tables on the `pictures` that they were made from."""
+    width, height = source.size[0] * source.pixel_aspect, source.size[1]
+    shrink = min(1, np.sqrt(_MAX_AREA_PX / (width * height)))
+    size = max(round(width * shrink / 2), 1) * 2, max(round(height * shrink / 2), 1) * 2
+    painter = _Painter(frames, tracks, source, size)
+    start_s = frames["time_s"][0]
+    with (
+        warnings.catch_warnings(action="ignore", category=InputWarning),  # tracking gave them
+        atomic_path(path) as draft,
+        VideoWriter(draft, size, source.fps) as video,
+    ):
+        workers = min(usable_cores(), 4)
+        for image, time_s in map_ahead(painter.paint, pictures, workers, ahead=2 * workers):
+            video.write(image, time_s - start_s)
+
+
+class _Painter:
+    def __init__(
+        self, frames: pl.DataFrame, tracks: pl.DataFrame, source: Source, size: tuple[int, int]
+    ) -> None:
+        self._size, self._scale = size, np.divide(size, source.size)
+        self._first_frame = frames["frame"][0]
+        self._trail_frames = round(_TRAIL_S * source.fps)
+        steady = frames["camera_motion"].fill_null([1.0, 0, 0, 0, 1, 0])
+        self._motion = steady.list.to_array(6).to_numpy().reshape(-1, 2, 3)
+        self._frame, self._track_id = tracks["frame"].to_numpy(), tracks["track_id"].to_numpy()
+        self._xyxy_px = tracks.select(BOX_COLUMNS).to_numpy()
+        self._looks = {
+            track_id: (team or ("official" if role == "official" else None), role == "goalie")
+            for track_id, role, team in tracks.select("track_id", "role", "team").unique().rows()
+        }
+        self._groups = sorted({group for group, _ in self._looks.values() if group})
+
+    def paint(self, frame: Frame) -> tuple[Image, float]:
+        image = frame.image(self._size)
+        since = max(frame.number - self._trail_frames, self._first_frame)
+        first, now, last = np.searchsorted(self._frame, [since, frame.number, frame.number + 1])
+        skates_px = self._skates_px(slice(first, last), since, frame.number)
+        rows = now + np.argsort(self._xyxy_px[now:last, 3])
+        for track_id in self._track_id[rows]:
+            own = self._track_id[first:last] == track_id
+            draw_trail(image, skates_px[own], self._looks[track_id][0])
+        for track_id, xyxy_px in zip(self._track_id[rows], self._xyxy_px[rows], strict=True):
+            group, is_goalie = self._looks[track_id]
+            label = f"G {track_id}" if is_goalie else str(track_id)
+            draw_person(image, xyxy_px * np.tile(self._scale, 2), label, group)
+        draw_legend(image, self._groups)
+        return image, frame.time_s
+
+    def _skates_px(self, rows: slice, since: int, now: int) -> Floats:
+        """Where these rows' skates were, as spots on the ice in the picture of frame `now`."""
+        to_now = [np.eye(3)[:2]]
+        for motion in self._motion[since + 1 - self._first_frame : now + 1 - self._first_frame][
+            ::-1
+        ]:
+            to_now.append(to_now[-1] @ np.vstack([motion, [0, 0, 1]]))
+        x1, y1, x2, y2 = self._xyxy_px[rows].T
+        skates = np.column_stack([(x1 + x2) / 2, y2 - 0.05 * (y2 - y1), np.ones(len(x1))])
+        return (np.array(to_now)[now - self._frame[rows]] @ skates[..., None])[..., 0] * self._scale

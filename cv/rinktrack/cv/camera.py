@@ -1,0 +1,119 @@
+"""Camera motion and scene cuts, from corners followed between frames."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from rinktrack.core import boxes
+from rinktrack.core.arrays import Floats, Image
+
+_SKETCH_AREA_PX = 384 * 216
+_CELL_PX = 24  # one corner to a cell, so that a score graphic cannot outvote the arena
+_MIN_CORNER_STRENGTH = 4e-4
+_MIN_CORNERS = 12
+_MIN_FOLLOWED_SHARE = 0.2
+_MIN_INLIERS = 8
+
+
+@dataclass(frozen=True, eq=False)
+class Sketch:
+    """What is kept of a frame. Making it needs no other frame, so any thread can."""
+
+    grey: Image
+    corners_px: Floats  # (N, 2)
+
+
+@dataclass(frozen=True, eq=False)
+class CameraStep:
+    # (2, 3), from the last frame that had an estimate to this one; None where there is none.
+    motion: Floats | None
+    is_cut: bool = False
+
+
+def sketch_size(size: tuple[int, int]) -> tuple[int, int]:
+    scale = np.sqrt(_SKETCH_AREA_PX / (size[0] * size[1]))
+    return max(round(size[0] * scale), _CELL_PX), max(round(size[1] * scale), _CELL_PX)
+
+
+def make_sketch(image: Image) -> Sketch:
+    """Take a BGR picture of `sketch_size`."""
+    grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
+    rows, columns = (side // _CELL_PX for side in grey.shape)
+    strength = cv2.cornerMinEigenVal(grey, 5)[: rows * _CELL_PX, : columns * _CELL_PX]
+    cells = strength.reshape(rows, _CELL_PX, columns, _CELL_PX).swapaxes(1, 2)
+    cells = cells.reshape(rows, columns, -1)
+    row, column = np.nonzero(cells.max(axis=2) > _MIN_CORNER_STRENGTH)
+    down, across = np.divmod(cells.argmax(axis=2)[row, column], _CELL_PX)
+    corners_px = np.column_stack([column * _CELL_PX + across, row * _CELL_PX + down])
+    # Optical flow assumes steady brightness, which flashes and fades break.
+    detail = cv2.addWeighted(grey, 1, cv2.blur(grey, (15, 15)), -1, 128)
+    return Sketch(detail, corners_px.astype(np.float32))
+
+
+class CameraWatcher:
+    """Call `step` with every frame in turn. Motion and boxes are in pixels of `size`."""
+
+    def __init__(self, size: tuple[int, int]) -> None:
+        self._to_source = np.divide(size, sketch_size(size))
+        self._reference: Sketch | None = None
+        self._people_px: Floats = np.empty((0, 4))
+        self._people_s = -np.inf
+
+    def step(self, sketch: Sketch, time_s: float, people_px: Floats | None = None) -> CameraStep:
+        """`people_px` are (N, 4) boxes to keep out of the estimate; None keeps the last ones."""
+        if len(sketch.corners_px) < _MIN_CORNERS:
+            return CameraStep(None)
+        step = (
+            CameraStep(None) if self._reference is None else self._compare(self._reference, sketch)
+        )
+        self._reference = sketch
+        if people_px is not None:
+            if time_s - self._people_s < 0.09 and self._people_jumped(people_px, step.motion):
+                step = CameraStep(None, is_cut=True)
+            self._people_px, self._people_s = people_px, time_s
+        if step.is_cut and people_px is None:
+            self._people_px = np.empty((0, 4))
+        return step
+
+    def _people_jumped(self, people_px: Floats, motion: Floats | None) -> bool:
+        """An edit between two moments from one camera keeps the arena but moves the people."""
+        count = min(len(people_px), len(self._people_px))
+        if count < 4 or motion is None:
+            return False
+        carried_px = (self._people_px.reshape(-1, 2) @ motion[:, :2].T + motion[:, 2]).reshape(
+            -1, 4
+        )
+        stayed = boxes.iou_matrix(carried_px, people_px).max(axis=1) > 0.3
+        return bool(stayed.sum() < 0.35 * count)
+
+    def _compare(self, before: Sketch, after: Sketch) -> CameraStep:
+        start_px, end_px = _follow(before, after)
+        if len(start_px) < _MIN_FOLLOWED_SHARE * min(len(before.corners_px), len(after.corners_px)):
+            return CameraStep(None, is_cut=True)
+        start_px, end_px = ((points + 0.5) * self._to_source for points in (start_px, end_px))
+        from_people = np.abs(start_px[:, None] - boxes.centres(self._people_px))
+        still = ~(from_people < 0.6 * boxes.sizes(self._people_px)).all(axis=2).any(axis=1)
+        if still.sum() < _MIN_INLIERS:
+            return CameraStep(None)
+        motion, inliers = cv2.estimateAffinePartial2D(
+            start_px[still], end_px[still], ransacReprojThreshold=0.6 * self._to_source[0]
+        )
+        agreed = motion is not None and inliers.sum() >= _MIN_INLIERS
+        return CameraStep(np.asarray(motion, float) if agreed else None)
+
+
+def _follow(before: Sketch, after: Sketch) -> tuple[Floats, Floats]:
+    """Return the old and new places of the corners that can be followed there and back."""
+    there_px, arrived = _flow(before.grey, after.grey, before.corners_px)
+    back_px, returned = _flow(after.grey, before.grey, there_px)
+    followed = arrived & returned & (np.abs(back_px - before.corners_px).max(axis=1) < 0.5)
+    return before.corners_px[followed], there_px[followed]
+
+
+def _flow(before: Image, after: Image, points_px: Floats) -> tuple[Floats, Image]:
+    stop = (cv2.TERM_CRITERIA_COUNT | cv2.TERM_CRITERIA_EPS, 8, 0.03)
+    moved_px, found, _ = cv2.calcOpticalFlowPyrLK(
+        before, after, points_px, np.empty(0), winSize=(16, 16), maxLevel=3, criteria=stop
+    )
+    return np.asarray(moved_px, np.float32), found.ravel() > 0

@@ -1,0 +1,42 @@
+"""The frames of one scene, and a picture plane in which its camera stands still."""
+
+from itertools import accumulate
+
+import numpy as np
+
+from rinktrack.core import boxes
+from rinktrack.core.arrays import Bools, Floats, Ints
+
+
+class Timeline:
+    """Frames follow each other from `first_frame`. Unknown camera motion (NaN) counts as none."""
+
+    def __init__(
+        self, first_frame: int, time_s: Floats, camera_motion: Floats, size: tuple[int, int]
+    ) -> None:
+        self.first_frame, self.size, self.time_s = first_frame, size, time_s
+        steps = np.tile(np.eye(3), (len(time_s), 1, 1))
+        known = np.isfinite(camera_motion).all(axis=(1, 2))
+        steps[known, :2] = camera_motion[known]
+        self._from_steady = np.array(list(accumulate(steps, lambda total, step: step @ total)))
+        self._to_steady = np.linalg.inv(self._from_steady)
+
+    def times_s(self, frame: Ints) -> Floats:
+        return self.time_s[frame - self.first_frame]
+
+    def steady(self, frame: Ints, xyxy_px: Floats) -> Floats:
+        """Return (N, 4) centres and sizes with the camera's motion taken out."""
+        return _carry(self._to_steady[frame - self.first_frame], boxes.to_centre_size(xyxy_px))
+
+    def in_picture(self, frame: Ints, steady: Floats) -> Floats:
+        """Undo `steady`."""
+        return boxes.from_centre_size(_carry(self._from_steady[frame - self.first_frame], steady))
+
+    def touches_edge(self, xyxy_px: Floats) -> Bools:
+        margin_px = 0.005 * self.size[0]
+        return (np.hstack([xyxy_px[:, :2], self.size - xyxy_px[:, 2:]]) < margin_px).any(axis=1)
+
+
+def _carry(transforms: Floats, centre_size: Floats) -> Floats:
+    centre = (transforms[:, :2, :2] @ centre_size[:, :2, None])[..., 0] + transforms[:, :2, 2]
+    return np.hstack([centre, centre_size[:, 2:] * boxes.zoom_of(transforms)[:, None]])
