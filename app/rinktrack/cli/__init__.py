@@ -5,7 +5,7 @@ import warnings
 
 import typer
 
-from rinktrack.cli import tracking, training
+from rinktrack.cli import labelling, scoring, tracking, training
 from rinktrack.cli.terminal import USER_MISTAKES, show_error, show_warning
 from rinktrack.core.errors import InputWarning
 
@@ -18,6 +18,9 @@ app = typer.Typer(
 app.command()(tracking.demo)
 app.command()(tracking.track)
 app.command()(tracking.detect)
+app.command("eval")(scoring.evaluate)
+app.command()(labelling.convert)
+app.command()(labelling.split)
 app.add_typer(training.app, name="train")
 
 

@@ -14,7 +14,7 @@ from rinktrack.core.number_files import read_number_rows
 from rinktrack.core.people import ROLES, role_named
 from rinktrack.core.tables import BOX_COLUMNS
 from rinktrack.cv.video import Source
-from rinktrack.evaluation.formats.boxes_file import read_boxes_file
+from rinktrack.evaluation.formats.any_format import read_labels
 
 CAMERA_MOTION_FILE = "camera_motion.txt"
 
@@ -44,11 +44,11 @@ def read_given(
 
 
 def _read_detections(path: Path) -> dict[int, Detections]:
-    table = read_boxes_file(path)
+    table = read_labels(path, is_truth=False).boxes
     if (table["frame"] < 1).any():
         raise InputError(f"{path}: has frame 0, but frames count from 1; add 1 to each")
     role_odds = None
-    if "role" in table.columns and table["role"].is_not_null().any():
+    if table["role"].is_not_null().any():
         named = {name: role_named(name) for name in table["role"].drop_nulls().unique()}
         role = table["role"].replace_strict(named, default=None, return_dtype=pl.String)
         role_odds = (role.to_numpy()[:, None] == np.array(ROLES)).astype(float)

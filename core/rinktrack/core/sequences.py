@@ -1,30 +1,22 @@
 """The seqinfo.ini of a MOTChallenge sequence folder."""
 
 import configparser
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated
-
-from pydantic import Field, PositiveFloat, PositiveInt
 
 from rinktrack.core.errors import InputError
-from rinktrack.core.settings import Settings, override
+from rinktrack.core.files import read_text
 
 MAX_FRAME = 10_000_000  # 46 hours at 60 frames/s
 INFO_FILE = "seqinfo.ini"
-_FIELDS = {
-    "framerate": "fps",
-    "seqlength": "frame_count",
-    "imwidth": "width_px",
-    "imheight": "height_px",
-    "imdir": "picture_folder",
-}
 
 
-class SequenceInfo(Settings):
-    fps: PositiveFloat | None = None
-    frame_count: Annotated[int, Field(gt=0, le=MAX_FRAME)] | None = None
-    width_px: PositiveInt | None = None
-    height_px: PositiveInt | None = None
+@dataclass(frozen=True)
+class SequenceInfo:
+    fps: float | None = None
+    frame_count: int | None = None
+    width_px: int | None = None
+    height_px: int | None = None
     picture_folder: str = "img1"
 
 
@@ -44,9 +36,20 @@ def read_sequence_info(folder: Path) -> SequenceInfo:
     """Read what the folder states; with no file, nothing is known."""
     parser, path = configparser.ConfigParser(interpolation=None), folder / INFO_FILE
     try:
-        parser.read(path, encoding="utf-8-sig")
-    except (configparser.Error, UnicodeError) as error:
+        parser.read_string(read_text(path) if path.exists() else "")
+    except configparser.Error as error:
         raise InputError(f"{path}: expected [Sequence] and then name=value lines") from error
     entries = {key: value for section in parser.values() for key, value in section.items()}
-    stated = {field: entries[key] for key, field in _FIELDS.items() if key in entries}
-    return override(SequenceInfo(), stated, path)
+
+    def number(name: str) -> float | None:
+        if name.lower() not in entries:
+            return None
+        text = entries[name.lower()].replace(",", ".")
+        if not (text.replace(".", "", 1).isdecimal() and 0 < float(text) <= MAX_FRAME):
+            raise InputError(f"{path}: {name} must be a number above 0, up to {MAX_FRAME:,}")
+        return float(text)
+
+    length, width, height = (
+        int(n) if (n := number(name)) else None for name in ("seqLength", "imWidth", "imHeight")
+    )
+    return SequenceInfo(number("frameRate"), length, width, height, entries.get("imdir", "img1"))

@@ -1,9 +1,12 @@
 """Boxes on frames: what every label format is read into and written from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Self
 
 import polars as pl
 
+from rinktrack.core.errors import InputError
 from rinktrack.core.tables import BOX_COLUMNS, conform
 
 BOXES = pl.Schema(
@@ -20,6 +23,30 @@ LABELLED_FRAMES = pl.Schema(
 class Labels:
     boxes: pl.DataFrame  # the columns of BOXES, then any others, such as team and jersey
     frames: pl.DataFrame  # LABELLED_FRAMES: those that somebody looked at, even if empty
+
+    def sized(self, width_px: int | None, height_px: int | None) -> Self:
+        """Give this size to the frames that have none."""
+        if not (width_px and height_px):
+            return self
+        sizes = pl.col("width_px").fill_null(width_px), pl.col("height_px").fill_null(height_px)
+        return replace(self, frames=self.frames.with_columns(sizes))
+
+    def counted(self) -> pl.DataFrame:
+        """Return the boxes that are not flagged as ignored, each with the name of a class."""
+        boxes = self.boxes.with_columns(pl.col("role").fill_null("person"))
+        return boxes.filter(~pl.col("ignored")) if "ignored" in boxes.columns else boxes
+
+    def pictures(self, destination: Path) -> pl.DataFrame:
+        """Return `frames` with a file `name` for each, for the formats that go by picture."""
+        if self.frames["width_px"].has_nulls():
+            raise InputError(f"{destination}: needs the picture's size; pass --video or --size")
+        own = pl.col("picture").str.extract(r"([^/\\]*)$")
+        stem = own.str.replace(r"\.[^.]*$", "")
+        numbered = pl.format("frame_{}.jpg", pl.col("frame").cast(pl.String).str.zfill(8))
+        name = (
+            pl.when(stem.is_unique().all() & own.is_not_null().all()).then(own).otherwise(numbered)
+        )
+        return self.frames.with_columns(name=name).sort("frame")
 
 
 def make_labels(boxes: pl.DataFrame, frames: pl.DataFrame | None = None) -> Labels:

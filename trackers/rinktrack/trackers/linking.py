@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat
 
-from rinktrack.core.arrays import Bools, Floats, Ints
+from rinktrack.core.arrays import Bools, Floats, Ints, expand_ranges
 from rinktrack.core.matching import match_sparse
 from rinktrack.core.settings import Settings
 from rinktrack.trackers.looks import unit
@@ -53,8 +53,8 @@ def link(
     order = np.argsort(heads.time_s)
     window = tails.time_s + np.array([[-_MAX_OVERLAP_S], [max_gap_s]])
     first, last = np.searchsorted(heads.time_s[order], window, "right")
-    earlier = np.repeat(np.arange(len(tracklets)), last - first)
-    later = np.concatenate([order[a:b] for a, b in zip(first, last, strict=True)])
+    earlier, place = expand_ranges(first, last)
+    later = order[place]
     in_order = heads.time_s[later] > heads.time_s[earlier]
     in_order &= tails.time_s[later] > tails.time_s[earlier]
     if allowed is not None:

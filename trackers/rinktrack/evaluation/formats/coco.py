@@ -7,6 +7,8 @@ from typing import Any
 import polars as pl
 
 from rinktrack.core.errors import InputError
+from rinktrack.core.files import atomic_path
+from rinktrack.core.tables import CORNER_AND_SIZE
 from rinktrack.evaluation.labels import BOXES, LABELLED_FRAMES, Labels, make_labels
 
 
@@ -23,6 +25,36 @@ def read_coco(path: Path, images: Path | None = None) -> Labels:
         raise InputError(f"{path}: not a whole COCO file; {error} is missing") from error
     except (ValueError, TypeError, pl.exceptions.PolarsError) as error:
         raise InputError(f"{path}: not a COCO file: {str(error).splitlines()[0]}") from error
+
+
+def write_coco(labels: Labels, path: Path) -> None:
+    """Write the images in order of frame. Ignored boxes become crowds."""
+    boxes = labels.boxes.with_columns(pl.col("role").fill_null("person"))
+    names = boxes["role"].unique().sort().to_list()
+    *_, width, height = CORNER_AND_SIZE
+    notes = boxes.select(
+        "track_id",
+        "score",
+        id=pl.int_range(1, pl.len() + 1),
+        image_id="frame",
+        category_id=pl.col("role").rank("dense"),
+        bbox=pl.concat_list(edge.round(3) for edge in CORNER_AND_SIZE),
+        area=(width * height).round(3),
+        iscrowd=pl.col("ignored").cast(pl.Int8) if "ignored" in boxes.columns else 0,
+    )
+    images = labels.pictures(path).select(
+        id="frame", frame_id="frame", file_name="name", width="width_px", height="height_px"
+    )
+    document = {
+        "info": {},
+        "images": images.to_dicts(),
+        "categories": [{"id": index, "name": name} for index, name in enumerate(names, 1)],
+        "annotations": [
+            {k: v for k, v in note.items() if v is not None} for note in notes.to_dicts()
+        ],
+    }
+    with atomic_path(path) as draft:
+        draft.write_text(json.dumps(document), encoding="utf-8")
 
 
 def _parse(document: dict[str, Any], path: Path, images: Path | None) -> Labels:

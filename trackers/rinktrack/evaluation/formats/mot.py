@@ -10,15 +10,16 @@ from rinktrack.core.errors import InputError
 from rinktrack.core.files import atomic_path
 from rinktrack.core.number_files import NumberRows, read_number_rows
 from rinktrack.core.sequences import MAX_FRAME
-from rinktrack.core.tables import BOX_COLUMNS, CORNER_AND_SIZE
+from rinktrack.core.tables import BOX_COLUMNS, CORNER_AND_SIZE, conform
+from rinktrack.evaluation.labels import Labels, make_labels
 
 _LAYOUT = "frame, id, left, top, width, height"
 
 
-def read_mot(path: Path) -> pl.DataFrame:
-    """Return `line`, `frame`, `track_id`, the box columns, `score`, `class_id` and `visibility`.
+def read_mot(path: Path, is_truth: bool | None = None) -> Labels:
+    """Read a result, with `score`, or the truth, with `ignored`, `class_id` and `visibility`.
 
-    The last three are columns 7 to 9, whatever the file means by them, and null where absent.
+    Unless told, a file is the truth if column 7 is all flags and there are classes or zeros.
     """
     rows = read_number_rows(path, required=6, columns=9, layout=_LAYOUT)
     _check_header(rows)
@@ -27,22 +28,33 @@ def read_mot(path: Path) -> pl.DataFrame:
     rows.refuse(~is_frame, f"the frame must be a whole number from 0 to {MAX_FRAME:,}")
     is_id = (track_id == np.round(track_id)) & (np.abs(track_id) < 2**53)
     rows.refuse(~is_id, "the id must be a whole number of at most 15 digits")
-    return pl.DataFrame(
-        {"line": rows.line, "frame": frame.astype(int), "track_id": track_id.astype(int)}
+    table = pl.DataFrame(
+        {"frame": frame.astype(int), "track_id": track_id.astype(int), "line": rows.line}
         | dict(zip(BOX_COLUMNS, (left, top, left + width, top + height), strict=True))
-        | {"score": score, "class_id": class_id, "visibility": visibility}
-    ).with_columns(pl.col("score", "class_id", "visibility").fill_nan(None))
+    )
+    if (track_id == -1).all():
+        table = table.drop("track_id")
+    if is_truth is None:
+        is_truth = bool(np.isin(score, (0, 1)).all() and ((class_id >= 1) | (score == 0)).any())
+    if is_truth:
+        extras = {"ignored": score == 0, "class_id": class_id, "visibility": visibility}
+    else:
+        extras = {"score": score}
+    return make_labels(table.hstack(pl.DataFrame(extras, nan_to_null=True)))
 
 
 def write_mot(boxes: pl.DataFrame, path: Path) -> None:
-    """Write tracks or detections as results. A box with no score gets 1."""
-    table = boxes.select(
-        "frame",
-        pl.col("track_id").fill_null(-1),
-        *CORNER_AND_SIZE,
-        pl.col("score").fill_null(1.0),
-        **dict.fromkeys("xyz", -1),
-    )
+    """Write a result, or if no box has a score, the truth. A missing score becomes 1."""
+    tail = {"score": pl.col("score").fill_null(1.0)} | dict.fromkeys("xyz", pl.lit(-1))
+    if boxes["score"].is_null().all():
+        given = conform(boxes, dict.fromkeys(("ignored", "class_id", "visibility"), pl.Float64()))
+        boxes = boxes.with_columns(given)
+        tail = {
+            "flag": 1 - pl.col("ignored").fill_null(0).cast(pl.Int64),
+            "class_id": pl.col("class_id").fill_null(1).cast(pl.Int64),
+            "visibility": pl.col("visibility").fill_null(1),
+        }
+    table = boxes.select("frame", pl.col("track_id").fill_null(-1), *CORNER_AND_SIZE, **tail)
     with atomic_path(path) as draft:
         table.sort("frame", "track_id").write_csv(draft, include_header=False, float_precision=3)
 

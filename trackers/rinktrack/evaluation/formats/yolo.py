@@ -1,6 +1,7 @@
 """YOLO labels: a text file for each picture, with rows of class, centre and size as shares."""
 
 import math
+import re
 from pathlib import Path
 
 import polars as pl
@@ -16,12 +17,13 @@ _EXIF_ORIENTATION = 0x0112
 def read_yolo(folder: Path, images: Path | None = None) -> Labels:
     """Read a data set's folder, or its folder of labels. A picture with no label file is empty.
 
-    Frames are numbered by the natural order of the pictures' names.
+    Frames go by the natural order of the pictures, unless all are named like frame_00000012.
     """
     folder = folder.absolute()
     names = _class_names(folder)
     boxes, frames = [], []
-    for frame, (picture, text_file) in enumerate(_pair_files(folder, images), 1):
+    files = _pair_files(folder, images)
+    for frame, (picture, text_file) in zip(_frame_numbers(files), files, strict=True):
         width, height = _upright_size(picture)
         frames.append((frame, str(picture), width, height))
         lines = read_text(text_file).splitlines() if text_file.exists() else []
@@ -34,6 +36,29 @@ def read_yolo(folder: Path, images: Path | None = None) -> Labels:
         pl.DataFrame(boxes, BOXES, orient="row"),
         pl.DataFrame(frames, LABELLED_FRAMES, orient="row"),
     )
+
+
+def write_yolo(labels: Labels, folder: Path) -> None:
+    """Write labels/ and data.yaml. The pictures belong in images/, under the same names."""
+    import yaml
+
+    pictures, boxes = labels.pictures(folder), labels.counted()
+    names = boxes["role"].unique().sort().to_list()
+    x1, x2 = ((pl.col(name) / pl.col("width_px")).clip(0, 1) for name in ("x1_px", "x2_px"))
+    y1, y2 = ((pl.col(name) / pl.col("height_px")).clip(0, 1) for name in ("y1_px", "y2_px"))
+    shares = (share.round(6) for share in ((x1 + x2) / 2, (y1 + y2) / 2, x2 - x1, y2 - y1))
+    lines = (
+        boxes.with_columns(class_index=pl.col("role").rank("dense") - 1)
+        .join(pictures, "frame", maintain_order="left")
+        .filter(x2 > x1, y2 > y1)
+        .select("frame", line=pl.concat_str("class_index", *shares, separator=" ") + "\n")
+    )
+    text_of = dict(lines.group_by("frame").agg(pl.col("line").str.join()).rows())
+    (folder / "labels").mkdir(parents=True, exist_ok=True)
+    for frame, name in pictures.select("frame", "name").rows():
+        (folder / "labels" / name).with_suffix(".txt").write_text(text_of.get(frame, ""))
+    description = {"train": "images", "val": "images", "names": dict(enumerate(names))}
+    (folder / "data.yaml").write_text(yaml.safe_dump(description), encoding="utf-8")
 
 
 def _pair_files(folder: Path, images: Path | None) -> list[tuple[Path, Path]]:
@@ -52,6 +77,12 @@ def _pair_files(folder: Path, images: Path | None) -> list[tuple[Path, Path]]:
             "picture, or in labels/ beside images/"
         )
     return list(zip(pictures, texts, strict=True))
+
+
+def _frame_numbers(files: list[tuple[Path, Path]]) -> list[int]:
+    stated = [re.fullmatch(r"frame_(\d{8})", picture.stem) for picture, _ in files]
+    numbers = [int(found.group(1)) for found in stated if found]
+    return numbers if len(set(numbers)) == len(files) else list(range(1, len(files) + 1))
 
 
 def _swap_folder(path: Path, old: str, new: str) -> Path:

@@ -1,0 +1,100 @@
+"""Reading and writing labels in whichever format a path stands for."""
+
+import json
+from pathlib import Path
+
+import polars as pl
+
+from rinktrack.core.errors import InputError
+from rinktrack.core.files import read_text
+from rinktrack.core.people import role_named
+from rinktrack.core.sequences import MAX_FRAME, read_sequence_info
+from rinktrack.core.tables import (
+    BOX_COLUMNS,
+    DETECTIONS,
+    TRACKS,
+    conform,
+    header_line,
+    read_table,
+    write_table,
+)
+from rinktrack.evaluation.formats.coco import read_coco, write_coco
+from rinktrack.evaluation.formats.cvat import read_cvat
+from rinktrack.evaluation.formats.cvat_writer import write_cvat
+from rinktrack.evaluation.formats.mot import read_mot, write_mot
+from rinktrack.evaluation.formats.yolo import read_yolo, write_yolo
+from rinktrack.evaluation.labels import Labels, make_labels
+
+_REQUIRED = {name: DETECTIONS[name] for name in ("frame", *BOX_COLUMNS)}
+
+
+def read_labels(path: str | Path, *, is_truth: bool | None = None) -> Labels:
+    """Read a run, a sequence, MOT text, CVAT XML, COCO JSON, a YOLO folder or a table.
+
+    `is_truth` says whether column 7 of MOT text is the truth's flag or a result's score; by
+    default the values decide.
+    """
+    path = Path(path)
+    if (path / "run.json").exists():
+        return _read_run(path)
+    if path.is_dir():
+        if not (
+            files := [file for name in ("gt/gt.txt", "gt.txt") if (file := path / name).exists()]
+        ):
+            return read_yolo(path)
+        info = read_sequence_info(path)
+        return read_mot(files[0], is_truth=True).sized(info.width_px, info.height_px)
+    match path.suffix.lower():
+        case ".xml":
+            return read_cvat(path)
+        case ".json":
+            return read_coco(path)
+        case ".parquet":
+            return _read_table(path)
+        case ".csv" if header_line(read_text(path), BOX_COLUMNS[:1]):
+            return _read_table(path)
+    return read_mot(path, is_truth)
+
+
+def write_labels(labels: Labels, path: str | Path) -> None:
+    """Write .txt (MOT), .xml (CVAT), .json (COCO), .parquet, .csv, or with no suffix, YOLO."""
+    path = Path(path)
+    match path.suffix.lower():
+        case ".txt":
+            write_mot(labels.boxes, path)
+        case ".xml":
+            write_cvat(labels, path)
+        case ".json":
+            write_coco(labels, path)
+        case ".parquet" | ".csv":
+            write_table(_as_tracks_table(labels.boxes), path)
+        case "":
+            write_yolo(labels, path)
+        case _:
+            raise InputError(
+                f"{path}: end the name in .txt, .xml, .json, .parquet, .csv or nothing"
+            )
+
+
+def _read_table(path: Path) -> Labels:
+    table = read_table(path, _REQUIRED)
+    if not table["frame"].is_between(0, MAX_FRAME).all():
+        raise InputError(f"{path}: frames must be from 0 to {MAX_FRAME:,}")
+    try:
+        return make_labels(table)
+    except pl.exceptions.PolarsError as error:
+        raise InputError(f"{path}: {str(error).splitlines()[0]}") from error
+
+
+def _read_run(folder: Path) -> Labels:
+    source = json.loads(read_text(folder / "run.json"))["source"]
+    frames = pl.read_parquet(folder / "frames.parquet", columns=["frame"], glob=False)
+    labels = make_labels(_read_table(folder / "tracks.parquet").boxes, frames)
+    return labels.sized(source["width_px"], source["height_px"])
+
+
+def _as_tracks_table(boxes: pl.DataFrame) -> pl.DataFrame:
+    """Our columns first, with classes such as `ref` under our names, then the file's own."""
+    roles = {name: role_named(name) or name for name in boxes["role"].drop_nulls().unique()}
+    boxes = boxes.drop("line", strict=False).with_columns(pl.col("role").replace(roles))
+    return conform(boxes, {**TRACKS, **boxes.schema}).sort("frame", "track_id")
