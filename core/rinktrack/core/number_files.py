@@ -81,9 +81,11 @@ def _split(text: str, first_row: str, columns: int) -> pl.DataFrame:
     if separator:
         text = text.replace(",", ".").replace(separator, ",")
     names = [str(column) for column in range(columns)]
-    return pl.read_csv(
-        (",".join(names) + "\n" + text.replace(" ", "").replace("\t", "")).encode(),
+    cells = pl.read_csv(
+        (",".join(names) + "\n" + text).encode(),
         infer_schema=False,
         quote_char=None,
         truncate_ragged_lines=True,
     )
+    is_padded = " " in text or "\t" in text
+    return cells.select(pl.all().str.strip_chars().replace("", None)) if is_padded else cells

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from rinktrack.core.arrays import Ints
+from rinktrack.core.arrays import Floats, Ints
 from rinktrack.evaluation.frame_choice import ScoredFrames
 from rinktrack.evaluation.identities import absences
 from rinktrack.evaluation.metrics.clear import switch_positions
@@ -36,6 +36,17 @@ class SequenceScores:
         boxes = pl.DataFrame({"frame": side.frame, "track_id": side.track_id})
         return absences(boxes, self.labelled_frames).to_numpy()
 
+    @property
+    def matches(self) -> pl.DataFrame:
+        overlaps = self.overlaps
+        true_row, result_row = overlaps.true_row[self.matched], overlaps.result_row[self.matched]
+        return self._table(
+            frame=overlaps.truth.frame[true_row],
+            true_id=overlaps.truth.track_id[true_row],
+            track_id=overlaps.result.track_id[result_row],
+            iou=overlaps.iou[self.matched],
+        )
+
     @cached_property
     def switches(self) -> pl.DataFrame:
         overlaps, truth = self.overlaps, self.overlaps.truth
@@ -46,14 +57,16 @@ class SequenceScores:
         spans = zip(
             place[overlaps.true_row[before]] + 1, place[overlaps.true_row[now]] + 1, strict=True
         )
-        columns = {
-            "frame": truth.frame[overlaps.true_row[now]],
-            "true_id": truth.track_id[overlaps.true_row[now]],
-            "old_id": overlaps.result.track_id[overlaps.result_row[before]],
-            "new_id": overlaps.result.track_id[overlaps.result_row[now]],
-            "last_matched_frame": truth.frame[overlaps.true_row[before]],
-            "label_gap_frames": np.array([absence_frames[a:b].max() for a, b in spans], int),
-        }
+        return self._table(
+            frame=truth.frame[overlaps.true_row[now]],
+            true_id=truth.track_id[overlaps.true_row[now]],
+            old_id=overlaps.result.track_id[overlaps.result_row[before]],
+            new_id=overlaps.result.track_id[overlaps.result_row[now]],
+            last_matched_frame=truth.frame[overlaps.true_row[before]],
+            label_gap_frames=np.array([absence_frames[a:b].max() for a, b in spans], int),
+        )
+
+    def _table(self, **columns: Ints | Floats) -> pl.DataFrame:
         table = pl.DataFrame(columns).sort("frame", "true_id")
         return table.insert_column(0, pl.Series("sequence", [self.name] * len(table), pl.String))
 
@@ -80,6 +93,10 @@ class Scores:
         }
         return {COMBINED: self.combined, "sequences": sequences}
 
+    def matches(self) -> pl.DataFrame:
+        """Return every pair of a true and a reported box that CLEAR matched."""
+        return pl.concat(sequence.matches for sequence in self.sequences.values())
+
     def switches(self) -> pl.DataFrame:
         """Return every identity switch, with the longest gap in the labels that it spans."""
         return pl.concat(sequence.switches for sequence in self.sequences.values())
@@ -104,7 +121,7 @@ class Scores:
             pl.when(delta.n_unique() == 1).then(delta.first()).alias("delta_frames"),
             pl.col(counts).sum(),
         )
-        shares = pl.when(pl.col("IDSW") > 0).then(100 * pl.col(counts[1:]) / pl.col("IDSW"))
+        shares = pl.col(counts[1:]) * 100 / pl.col("IDSW").replace(0, None)
         return pl.concat([table, total]).with_columns(shares.name.suffix("_share"))
 
     def pan_curve(self, deltas_frames: Iterable[int] = range(40, 81)) -> pl.DataFrame:

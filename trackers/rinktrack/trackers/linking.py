@@ -23,6 +23,7 @@ class LinkSettings(Settings):
     max_cost: PositiveFloat = 9.0
     position_noise: PositiveFloat = 0.15  # in box heights
     wander: PositiveFloat = 0.45  # how far a person strays from their course, in heights/s
+    max_gap_at_edge_s: NonNegativeFloat = 1.2  # longer out of the picture is a new stay in view
     embedding_weight: NonNegativeFloat = 4.0
     kit_weight: NonNegativeFloat = 25.0
     role_weight: NonNegativeFloat = 3.0
@@ -36,6 +37,7 @@ class _Ends:
     centre: Floats
     velocity: Floats
     height: Floats
+    at_edge: Bools
     look: Floats
 
 
@@ -55,11 +57,13 @@ def link(
     first, last = np.searchsorted(heads.time_s[order], window, "right")
     earlier, place = expand_ranges(first, last)
     later = order[place]
-    in_order = heads.time_s[later] > heads.time_s[earlier]
-    in_order &= tails.time_s[later] > tails.time_s[earlier]
+    possible = heads.time_s[later] > heads.time_s[earlier]
+    possible &= tails.time_s[later] > tails.time_s[earlier]
+    away = tails.at_edge[earlier] | heads.at_edge[later]
+    possible &= ~away | (heads.time_s[later] - tails.time_s[earlier] <= settings.max_gap_at_edge_s)
     if allowed is not None:
-        in_order &= allowed(earlier, later)
-    earlier, later = earlier[in_order], later[in_order]
+        possible &= allowed(earlier, later)
+    earlier, later = earlier[possible], later[possible]
 
     cost = _motion_costs(tails, heads, earlier, later, settings)
     kits = unit(np.sqrt([tracklet.kit for tracklet in tracklets]))
@@ -92,9 +96,9 @@ def _ends(tracklets: Sequence[Tracklet], timeline: Timeline, end: int) -> _Ends:
         # The constant pulls the velocity of a very short tracklet towards zero.
         velocity = offset_s @ (steady - mean)[:, :2] / (offset_s @ offset_s + 2e-4 * len(steady))
         look = tracklet.last_look if end else tracklet.first_look
-        rows.append(
-            (time_s[end], mean[:2] + velocity * offset_s[end], velocity, mean[3], unit(look))
-        )
+        centre = mean[:2] + velocity * offset_s[end]
+        at_edge = timeline.touches_edge(tracklet.xyxy_px[[end]])[0]
+        rows.append((time_s[end], centre, velocity, mean[3], at_edge, unit(look)))
     return _Ends(*map(np.array, zip(*rows, strict=True)))
 
 

@@ -14,7 +14,7 @@ _RECORD = np.dtype(
         ("class_id", int),
         ("detection", int),  # what it matched when the detector last looked, or PREDICTED
         ("seen_s", float),
-        ("seen_since_s", float),  # the start of its unbroken run of matches
+        ("seen_since_s", float),  # its birth, or the last look that missed it
         ("confirmed", bool),
     ]
 )
@@ -32,6 +32,7 @@ class LiveTracks:
         self.filters = KalmanBank()
         self.time_s: float | None = None
         self.first_look_s: float | None = None
+        self.last_look_s = -np.inf
 
     def __len__(self) -> int:
         return len(self.records)
@@ -65,8 +66,8 @@ class LiveTracks:
     def note_matches(self, rows: Ints, matched: Ints, time_s: float) -> None:
         if self.first_look_s is None:
             self.first_look_s = time_s
-        self.records["seen_since_s"][rows[~self.in_sight[rows]]] = time_s
-        self.records["seen_s"][rows] = time_s
+        self.records["seen_since_s"][rows[~self.in_sight[rows]]] = self.last_look_s
+        self.records["seen_s"][rows] = self.last_look_s = time_s
         self.records["detection"] = PREDICTED
         self.records["detection"][rows] = matched
 

@@ -22,10 +22,10 @@ _MIN_KIT_EVIDENCE = 3.0  # the weight of about five clear sightings, on each sid
 
 
 class OfflineSettings(Settings):
-    cut_at_gaps_s: PositiveFloat = 0.2  # linking judges such gaps better, as it sees both sides
+    cut_at_gaps_s: PositiveFloat = 0.3  # linking judges such gaps better, as it sees both sides
     cut_at_kit_change: PositiveFloat = 0.12  # cosine distance
     link: LinkSettings = LinkSettings()
-    max_gap_s: NonNegativeFloat = 2.0
+    max_gap_s: NonNegativeFloat = 1.5
     min_duration_s: NonNegativeFloat = 0.3
     min_mean_score: Share = 0.48
     smoothing_s: NonNegativeFloat = 0.04

@@ -27,17 +27,17 @@ _DUPLICATE_IOU = 0.45
 class OnlineSettings(Settings):
     min_score: Share = 0.25  # boxes from here up can continue a track
     confident_score: Share = 0.45  # from here up they are matched first, also to lost tracks
-    start_score: Share = 0.5  # from here up they can start one
+    start_score: Share = 0.55  # from here up they can start one
     confirm_after_s: NonNegativeFloat = 0.06
     drop_after_s: NonNegativeFloat = 1.0
     box_noise: PositiveFloat = 0.04  # of a detection, in box heights
-    acceleration: PositiveFloat = 1.5  # how far the velocity drifts in a second, in heights/s
+    acceleration: PositiveFloat = 2.0  # how far the velocity drifts in a second, in heights/s
     start_speed: PositiveFloat = 2.5  # the spread of a new track's velocity, in heights/s
-    max_cost: PositiveFloat = 1.3
-    max_weak_cost: PositiveFloat = 0.8  # for a box below `confident_score`
-    surprise_weight: NonNegativeFloat = 0.02
-    embedding_weight: NonNegativeFloat = 0.6
-    kit_weight: NonNegativeFloat = 1.5
+    max_cost: PositiveFloat = 1.6
+    max_weak_cost: PositiveFloat = 0.9  # for a box below `confident_score`
+    surprise_weight: NonNegativeFloat = 0.012
+    embedding_weight: NonNegativeFloat = 1.2
+    kit_weight: NonNegativeFloat = 2.5
 
 
 class OnlineTracker:
@@ -52,19 +52,16 @@ class OnlineTracker:
     def reset(self) -> None:
         self._live.clear()
         self._embeddings, self._kits = Looks(), Looks()
-        self._since_look_s = np.inf
 
     def update(self, observation: Observation) -> Tracks:
         live, settings = self._live, self.settings
         dt_s = live.advance(observation.time_s)
-        self._since_look_s += dt_s
         remembered = live.remembered(observation.time_s, settings.drop_after_s)
         self._keep(remembered & (live.records["confirmed"] | live.in_sight))
         self._predict(dt_s, observation.camera_motion)
         if observation.detections is not None:
             self._associate(observation.detections, observation.time_s)
             live.records["confirmed"] |= live.seen_for_s() >= settings.confirm_after_s
-            self._since_look_s = 0
         reported = live.records["confirmed"] | self._report_all
         looked = observation.detections is not None
         return live.report(reported, boxes.from_centre_size(live.filters.position), looked)
@@ -99,6 +96,7 @@ class OnlineTracker:
         cost = self._costs(detections, measured, variance, clearness)
         rows, matched = self._match_in_stages(cost, confident, weak)
         live.filters.update(rows, measured[matched], variance[matched] * [1, 1, 4, 2])
+        since_look_s = max(time_s - live.last_look_s, 1e-3)
         live.note_matches(rows, matched, time_s)
 
         fresh = detections.score >= settings.start_score
@@ -115,9 +113,7 @@ class OnlineTracker:
             for looks in (self._embeddings, self._kits):
                 looks.add_rows(int(fresh.sum()))
 
-        weight = (
-            -np.expm1(-max(self._since_look_s, 1e-3) / _LOOKS_MEMORY_S) * clearness[matched] ** 2
-        )
+        weight = -np.expm1(-since_look_s / _LOOKS_MEMORY_S) * clearness[matched] ** 2
         for looks, vectors, _ in self._cues(detections):
             looks.learn(rows, vectors[matched], weight)
 

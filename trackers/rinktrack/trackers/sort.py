@@ -1,7 +1,8 @@
 """SORT (Bewley et al. 2016): a Kalman filter on centre, area and aspect, matched by overlap.
 
 The noise and thresholds are the published ones. It departs in counting seconds where the paper
-counts frames; at 30 frames/s the two are the same.
+counts frames; at 30 frames/s the two are the same. In the first three frames, only
+tracks that were there from the first are reported unconfirmed.
 """
 
 import numpy as np

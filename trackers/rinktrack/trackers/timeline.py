@@ -33,7 +33,7 @@ class Timeline:
         return boxes.from_centre_size(_carry(self._from_steady[frame - self.first_frame], steady))
 
     def touches_edge(self, xyxy_px: Floats) -> Bools:
-        margin_px = 0.005 * self.size[0]
+        margin_px = 0.15 * boxes.sizes(xyxy_px)[:, 1:]
         return (np.hstack([xyxy_px[:, :2], self.size - xyxy_px[:, 2:]]) < margin_px).any(axis=1)
 
 

@@ -42,7 +42,7 @@ def _frames(
 ) -> Iterator[Frame]:
     with _open_container(path) as container:
         stream = _video_stream(container, path)
-        stream.thread_type = "AUTO"
+        stream.codec_context.thread_type = "AUTO"
         clock, number, time_s, first_damage = _Clock(1 / stated_fps), 0, 0.0, None
         for frame in _decode(container, stream):
             if frame is None:
@@ -88,25 +88,22 @@ def _video_stream(container: InputContainer, path: Path) -> av.VideoStream:
 
 def _decode(container: InputContainer, stream: av.VideoStream) -> Iterator[av.VideoFrame | None]:
     """Yield every frame that can be decoded, and None wherever data was lost."""
-    for packet in _packets(container, stream):
-        if packet is not None and packet.is_corrupt:
-            yield None
-            continue
-        try:
-            yield from stream.decode(packet)
-        except av.FFmpegError:
-            yield None
-
-
-def _packets(container: InputContainer, stream: av.VideoStream) -> Iterator[av.Packet | None]:
-    """Yield the packets, then the None that drains the decoder, even after an error."""
     try:
-        yield from (packet for packet in container.demux(stream) if packet.size)
+        for packet in container.demux(stream):
+            yield from _decode_packet(stream, packet) if packet.size else ()
     except av.FFmpegError:
-        lost = av.Packet()
-        lost.is_corrupt = True
-        yield lost
-    yield None
+        yield None
+    yield from _decode_packet(stream, None)  # drains the decoder
+
+
+def _decode_packet(
+    stream: av.VideoStream, packet: av.Packet | None
+) -> Iterator[av.VideoFrame | None]:
+    try:
+        for frame in stream.decode(packet):
+            yield from (None, frame) if frame.is_corrupt else (frame,)
+    except av.FFmpegError:
+        yield None
 
 
 def _stated_duration_s(container: InputContainer, stream: av.VideoStream) -> float:

@@ -23,12 +23,13 @@ class VideoWriter:
         self._stream = self._container.add_stream(
             "h264", rate, {"preset": "superfast", "crf": "23"}
         )
-        self._stream.width, self._stream.height = self.size
-        self._stream.pix_fmt = "yuv420p"
-        self._stream.time_base = self._stream.codec_context.time_base = _TICK_S
-        self._stream.codec_context.colorspace = Colorspace.ITU709
-        self._stream.codec_context.max_b_frames = 0  # so that uneven gaps leave the length right
-        self._stream.thread_type = "FRAME"
+        codec = self._stream.codec_context
+        codec.width, codec.height = self.size
+        codec.pix_fmt = "yuv420p"
+        self._stream.time_base = codec.time_base = _TICK_S
+        codec.colorspace = Colorspace.ITU709
+        codec.max_b_frames = 0  # so that uneven gaps leave the length right
+        codec.thread_type = "FRAME"
         self._converter = VideoReformatter()
         self._frame_ticks, self._last_tick = round(1 / rate / _TICK_S), -1
 

@@ -14,6 +14,16 @@ from rinktrack.core.tables import BOX_COLUMNS, CORNER_AND_SIZE, conform
 from rinktrack.evaluation.labels import Labels, make_labels
 
 _LAYOUT = "frame, id, left, top, width, height"
+_NAMES = (
+    "frame frameid framenumber",
+    "id trackid objectid",
+    "left x x1 xmin xtl",
+    "top y y1 ymin ytl",
+    "width w",
+    "height h",
+    "conf score class x2 xmax xbr right cx xc xcenter centerx",  # none of these is in the six
+)
+_PLACE_OF_NAME = {name: place for place, names in enumerate(_NAMES) for name in names.split()}
 
 
 def read_mot(path: Path, is_truth: bool | None = None) -> Labels:
@@ -61,16 +71,9 @@ def write_mot(boxes: pl.DataFrame, path: Path) -> None:
 
 def _check_header(rows: NumberRows) -> None:
     """Columns go by position, so a header that shows another order must not pass unseen."""
-    names = [name.strip(" \"'#<>").lower() for name in re.split(r"[,;\t]", rows.header)]
-    names = names if len(names) > 1 else rows.header.lower().split()
-    frame_at, width_at = (
-        [at for at, name in enumerate(names) if re.search(pattern, name)]
-        for pattern in (r"^frame", r"width|^(bb_?)?w$")
-    )
-    has_corners = {"x2", "xmax", "xbr", "right", "x2_px"} & set(names)
-    if (
-        len(names) >= 6
-        and frame_at
-        and (frame_at[0] or has_corners or width_at[:1] not in ([], [4]))
-    ):
+    names = re.split(r"[,;\t]", rows.header.lstrip("# "))
+    names = names if len(names) > 1 else names[0].split()
+    names = [re.sub(r"[^a-z0-9]|b?box|bb|px", "", name.lower()) for name in names]
+    places = [_PLACE_OF_NAME.get(name) for name in names[:6]]
+    if len(names) >= 6 and any(place not in (None, at) for at, place in enumerate(places)):
         raise InputError(f"{rows.path}: its header shows other columns than {_LAYOUT}")

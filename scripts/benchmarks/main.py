@@ -1,0 +1,44 @@
+"""Measure the figures of docs/benchmarks.md, and print them as Markdown tables."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import accuracy
+import polars as pl
+import scoring_speed
+import tracking_speed
+
+SECTIONS = {
+    "memory": tracking_speed.whole_commands,  # first: a child's peak starts at its parent's size
+    "pixels": accuracy.from_pixels,
+    "boxes": accuracy.from_boxes,
+    "speed": tracking_speed.frame_rates,
+    "scoring": scoring_speed.scoring_times,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser("scripts/benchmark", description=__doc__)
+    parser.add_argument("data", type=Path, help="the data folder that docs/benchmarks.md describes")
+    parser.add_argument("--only", nargs="+", choices=SECTIONS, default=SECTIONS)
+    arguments = parser.parse_args()
+    if not (arguments.data / "clips").is_dir():
+        parser.error(f"{arguments.data} has no clips folder")
+    pl.Config(
+        tbl_formatting="MARKDOWN",
+        tbl_hide_column_data_types=True,
+        tbl_hide_dataframe_shape=True,
+        tbl_rows=-1,
+        tbl_cols=-1,
+        tbl_width_chars=-1,
+        float_precision=2,
+    )
+    for name in arguments.only:
+        with tempfile.TemporaryDirectory() as scratch:
+            rows = list(SECTIONS[name](arguments.data.absolute(), Path(scratch)))
+        print(f"## {name}\n\n{pl.DataFrame(rows)}\n", flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,64 @@
+import numpy as np
+import pytest
+import torch
+
+from rinktrack.core import boxes
+from rinktrack.core.errors import InputError
+from rinktrack.cv.detection import Detector
+from rinktrack.cv.detection.decoding import decode_cells
+from rinktrack.cv.detection.models import SHIPPED_MODEL, open_model
+from rinktrack.cv.detection.network import CentrePointNetwork
+from rinktrack.cv.images import resize
+from rinktrack.learning.runtime import torch_runtime
+from rinktrack.simulation import Broadcast, lineup
+
+needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
+
+
+@pytest.fixture(scope="module")
+def view():
+    return Broadcast(seed=11, duration_s=3).render(2)
+
+
+@pytest.fixture(scope="module")
+def detector():
+    return Detector(device="cpu", min_score=0.5)
+
+
+def test_people_are_found_in_the_pictures_own_pixels(detector, view):
+    (found,) = detector([view.image])
+    clear = view.visibility > 0.8
+    overlap = boxes.iou_matrix(view.xyxy_px[clear], found.xyxy_px)
+    assert clear.sum() >= 6
+    assert overlap.max(axis=1).min() > 0.6
+    assert len(found) <= len(view.person)
+    roles = found.role_odds[overlap.argmax(axis=1)].argmax(axis=1)
+    assert np.array_equal(roles, lineup.ROLE[view.person[clear]])
+
+
+def test_a_blank_picture_has_nobody(detector):
+    (found,) = detector([np.full((720, 1280, 3), 230, np.uint8)])
+    assert (found.xyxy_px.shape, found.embedding.shape) == ((0, 4), (0, 32))
+
+
+@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda:0", marks=needs_cuda)])
+def test_torch_in_half_precision_agrees_with_openvino(detector, view, device):
+    weights, architecture = open_model("default")
+    runtime = torch_runtime(weights.load_into(CentrePointNetwork(architecture)), device)
+    image = resize(view.image, detector.input_size)
+    (ours,), theirs = detector([image]), decode_cells(runtime.run(image[None])[0], 0.4)
+    assert len(ours) >= 6
+    assert boxes.iou_matrix(ours.xyxy_px, theirs.xyxy_px).max(axis=1).min() > 0.9
+
+
+def test_the_shipped_weights_are_small_and_have_a_card():
+    assert (SHIPPED_MODEL / "model.safetensors").stat().st_size < 10e6
+    assert "HockeyAI" in (SHIPPED_MODEL / "README.md").read_text(encoding="utf-8")
+
+
+def test_a_wrong_model_or_device_is_refused(tmp_path):
+    (tmp_path / "model.safetensors").write_bytes(b"something else")
+    with pytest.raises(InputError, match="not a weight file"):
+        Detector(tmp_path)
+    with pytest.raises(InputError, match="no device 'cuda:99'"):
+        Detector(device="cuda:99")

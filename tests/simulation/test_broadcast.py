@@ -1,0 +1,56 @@
+import cv2
+import numpy as np
+import polars as pl
+import pytest
+
+from rinktrack.core.rink import NHL
+from rinktrack.simulation import Broadcast
+from rinktrack.simulation.lineup import TEAM
+from rinktrack.simulation.play import STEP_S, simulate_play
+
+
+def test_a_seed_fixes_the_picture():
+    first, again, other = (Broadcast(seed, 1, (320, 180)).render(0.5).image for seed in (1, 1, 2))
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_play_is_physically_possible_and_eventful(seed):
+    play = simulate_play(NHL, 90, np.random.default_rng(seed))
+    assert NHL.keep_inside(play.xy_m, 0.5) == pytest.approx(play.xy_m)
+    assert NHL.keep_inside(play.puck_m, 0) == pytest.approx(play.puck_m)
+    assert np.linalg.norm(np.diff(play.xy_m, axis=0), axis=2).max() / STEP_S < 9
+    passes = [event for event in play.events if event.type == "pass"]
+    assert len(passes) > 10
+    assert {"shot", "missed_shot", "goal"} & {event.type for event in play.events}
+    for event in passes:
+        assert TEAM[event.person] == TEAM[event.receiver]
+        assert play.puck_m[round(event.time_s / STEP_S)] == pytest.approx([event.x_m, event.y_m])
+
+
+def test_labels_agree_with_the_picture():
+    view = Broadcast(4, 2).render(1)
+    blue_line_px, _ = view.camera.project(
+        np.linspace([7.77, -8, 0], [7.77, 8, 0], 40) * [[[1, 1, 1]], [[-1, 1, 1]]]
+    )
+    x, y = (
+        blue_line_px[((blue_line_px > 0) & (blue_line_px < view.camera.size)).all(axis=2)]
+        .astype(int)
+        .T
+    )
+    blue, _, red = np.median(view.image[y, x], axis=0)
+    assert len(x) > 10
+    assert blue > red + 60
+    assert view.image[int(view.puck_px[1]), int(view.puck_px[0])].max() < 110
+
+
+def test_the_written_camera_maps_skates_to_their_metres(clip):
+    frames, tracks = (pl.read_parquet(clip / f"gt/{name}.parquet") for name in ("frames", "tracks"))
+    people = tracks.filter(pl.col("visibility") > 0.98, frame=40)
+    skates_px = people.select((pl.col("x1_px") + pl.col("x2_px")) / 2, "y2_px").to_numpy()
+    image_to_rink = np.reshape(frames["image_to_rink"][39], (3, 3))
+    skates_m = cv2.perspectiveTransform(skates_px[None], image_to_rink)[0]
+    assert len(people) >= 4
+    assert np.abs(skates_m - people.select("x_m", "y_m").to_numpy()).max() < 0.9
+    assert people.filter(role="skater")["jersey"].null_count() == 0
