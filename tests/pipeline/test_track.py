@@ -251,7 +251,8 @@ def test_the_demo_tracks_its_own_clip(tmp_path, cli):
 
 def test_torch_stays_out_once_the_cache_is_warm(clip, clip_run, tmp_path):
     program = (
-        "import sys; from rinktrack.pipeline import track; from rinktrack.evaluation import evaluate;"
+        "import sys; from rinktrack.pipeline import track;"
+        "from rinktrack.evaluation import evaluate;"
         "run = track(sys.argv[1], sys.argv[2], end_s=0.2, device='cpu');"
         "evaluate(sys.argv[1], run.folder); sys.exit('torch' in sys.modules)"
     )

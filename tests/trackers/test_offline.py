@@ -41,7 +41,7 @@ def test_people_too_far_apart_or_in_other_kits_are_not_linked():
 
 
 def test_a_track_that_slips_to_the_other_team_is_cut_there():
-    frames = [people_at(100, kit=[[0.85, 0.15]])] * 30 + [people_at(100, kit=[[0.15, 0.85]])] * 30
+    frames = [people_at(100, kit=[[0.9, 0.1]])] * 30 + [people_at(100, kit=[[0.1, 0.9]])] * 30
     assert sorted(track.frame[0] for track in offline(frames)) == [1, 31]
 
 

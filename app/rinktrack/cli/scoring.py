@@ -43,8 +43,13 @@ def evaluate(
     from rinktrack import evaluation
     from rinktrack.cli.tables import print_table
 
-    options = {"benchmark": benchmark, "frames": frames, "by": by, "sequences": sequences}
-    options |= {"shift_truth": shift_truth, "shift_result": shift_result, "delta_frames": delta}  # type: ignore[dict-item]
+    options: dict[str, Any] = {
+        "benchmark": benchmark,
+        "frames": frames,
+        "by": by,
+        "sequences": sequences,
+    }
+    options |= {"shift_truth": shift_truth, "shift_result": shift_result, "delta_frames": delta}
     if as_json and as_csv:
         raise InputError("choose one of --json and --csv")
     if (len(results) > 1 or detections) and (pan or switches or chart):

@@ -8,7 +8,7 @@ from pathlib import Path
 import polars as pl
 
 from rinktrack.core.errors import InputError
-from rinktrack.core.tables import read_table
+from rinktrack.core.table_reader import read_table
 from rinktrack.evaluation.inputs import find_truths
 
 PARTS = ("train", "val", "test")

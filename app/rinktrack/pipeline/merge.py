@@ -22,7 +22,8 @@ def merge_pieces(
     pieces: Iterable[Piece], size: tuple[int, int], settings: RunSettings
 ) -> tuple[pl.DataFrame, pl.DataFrame]:
     """Return the frames table and the tracks table."""
-    frame_tables, tracks = [], []
+    frame_tables: list[pl.DataFrame] = []
+    tracks: list[Tracklet] = []
     for _, group in groupby(pieces, lambda piece: piece.scene):
         scene = list(group)
         frame_tables += map(_frames_table, scene)

@@ -63,7 +63,7 @@ class BatchMaker:
     ) -> list[Picture]:
         """Return one view of each still, around the same person and in the same colours."""
         clips = self._sets[rng.choice(len(self._sets), p=self._odds)]
-        pictures = [self._load(still) for still in clips[rng.integers(len(clips))]]
+        pictures = [self._load(still) for still in clips[int(rng.integers(len(clips)))]]
         identities = pictures[0].people.identity
         on_person = len(identities) and rng.random() < _FOCUS_ON_PERSON_SHARE
         followed = rng.choice(identities) if on_person else None

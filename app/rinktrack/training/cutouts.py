@@ -35,7 +35,7 @@ def cut_out_people(picture: Picture) -> list[Cutout]:
     alone = boxes.clear_shares(padded) == 1
     tall = boxes.sizes(people.xyxy_px)[:, 1] >= _MIN_HEIGHT_PX
     cutouts = []
-    for row in np.flatnonzero(whole & alone & tall & (people.box_weight == 1)):
+    for row in np.flatnonzero(whole & alone & tall & (people.box_weight == 1)).tolist():
         x1, y1, x2, y2 = padded[row].astype(int)
         patch = picture.image[y1:y2, x1:x2].copy()
         rim = np.concatenate([patch[0], patch[-1], patch[:, 0], patch[:, -1]])

@@ -52,7 +52,7 @@ def load_labelled_set(source: LabelledSet, root: Path, architecture: Architectur
         people = People(
             boxes.clip(xyxy_px, size), role, np.arange(len(rows)), rows["weight"].to_numpy()
         )
-        clip = (partial(_load, path, size, people[(boxes.sizes(people.xyxy_px) >= 1).all(axis=1)]),)
+        clip = (partial(_load, path, size, people[boxes.sizes(people.xyxy_px).min(axis=1) >= 1]),)
         folders = {
             part.lower() for part in path.absolute().parent.parts[len(root.absolute().parts) :]
         }
@@ -75,7 +75,8 @@ def _read(name: str, source: LabelledSet, root: Path) -> Labels:
 def _assign_roles(table: pl.DataFrame, source: LabelledSet, path: Path) -> pl.DataFrame:
     """Keep the boxes of people, with `role` as an index."""
     classes = table["role"].unique().sort().to_list()
-    roles = source.roles or {name: role for name in classes if (role := role_named(name))}
+    by_name = {name: role for name in classes if (role := role_named(name))}
+    roles = source.roles or by_name
     if not roles.keys() & classes:
         raise InputError(
             f"{path}: none of its classes ({', '.join(classes)}) is a known role; "

@@ -17,7 +17,9 @@ class LabelledSet(Settings):
     labels: str = "."  # a YOLO folder or a COCO file
     images: str | None = None  # where the pictures are, if not in the usual place
     # The role of each class. Without this table, classes go by their names.
-    roles: dict[str, Literal["skater", "goalie", "official", "person"]] = Field({})
+    roles: dict[str, Literal["skater", "goalie", "official", "person"]] = Field(
+        default_factory=dict
+    )
     roles_unknown_in: tuple[str, ...] = ()  # patterns of file names whose classes are not roles
     loose_labels: str | None = None  # boxes that also stand here may hold a stick, and count less
     skip_empty_pictures: bool = False  # for sets in which those were never labelled

@@ -24,7 +24,7 @@ def validate(network: torch.nn.Module, clips: Sequence[Clip]) -> dict[str, float
     truth, found = [], []
     for frame, picture in enumerate(still() for clip in clips for still in clip):
         detections = detect_with(network, picture.image, min_score=0.1)
-        shared = {"frame": frame, "role": pl.lit(None, pl.String)}
+        shared = {"frame": pl.lit(frame), "role": pl.lit(None, pl.String)}
         people = pl.DataFrame(picture.people.xyxy_px, BOX_COLUMNS, orient="row")
         truth.append(
             people.with_columns(score=1.0, ignored=picture.people.box_weight == 0, **shared)

@@ -52,8 +52,11 @@ def read_number_rows(path: Path, required: int, columns: int, layout: str) -> Nu
     line = np.flatnonzero(used) + text.count("\n", 0, start) + 1
     values = numbers.to_numpy() if used.all() else numbers.to_numpy()[used]
     rows = NumberRows(path, values, line, above[-1] if above else "")
-    faulty = unread.any(axis=1) | ~filled[:, :required].all(axis=1)
-    rows.refuse(faulty[used], f"expected at least {required} numbers, in the order {layout}")
+    if unread.any():
+        cell = cells.item(*np.argwhere(unread)[0].tolist())
+        rows.refuse(unread.any(axis=1)[used], f"'{cell[:40]}' is not a number")
+    short = ~filled[used, :required].all(axis=1)
+    rows.refuse(np.asarray(short), f"expected at least {required} numbers, in the order {layout}")
     return rows
 
 
@@ -72,14 +75,16 @@ def _names_columns(lines: list[str], required: int) -> bool:
 def _split(text: str, first_row: str, columns: int) -> pl.DataFrame:
     """Return one row of text cells for each line."""
     if "#" in text:
-        text = re.sub("#.*", "", text)
-    text = text.replace('"', "").replace("'", "").replace("−", "-")
+        text = re.sub(r"^ *#.*", "", text, flags=re.MULTILINE)
     separator = next((mark for mark in ";\t" if mark in first_row.strip()), None)
     if separator is None and re.search(r"\d +[-+\d]", first_row):
         separator = ";"
         text = re.sub(r" +", separator, re.sub(r"^ +", "", text, flags=re.MULTILINE))
     if separator:
         text = text.replace(",", ".").replace(separator, ",")
+    elif '"' in text:  # a comma inside quotes must not shift the columns
+        text = re.sub(r'"[^"\n]*"', lambda cell: cell.group().replace(",", "\uff0c"), text)
+    text = text.replace('"', "").replace("'", "").replace("−", "-")
     names = [str(column) for column in range(columns)]
     cells = pl.read_csv(
         (",".join(names) + "\n" + text).encode(),

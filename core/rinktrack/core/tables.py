@@ -1,13 +1,12 @@
 """The columns of a run's tables, and table files."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 
 import polars as pl
 
 from rinktrack.core.errors import InputError
-from rinktrack.core.files import atomic_path, read_text
+from rinktrack.core.files import atomic_path
 
 BOX_COLUMNS = ("x1_px", "y1_px", "x2_px", "y2_px")
 CORNER_AND_SIZE = (
@@ -54,51 +53,6 @@ def conform(table: pl.DataFrame, schema: Mapping[str, pl.DataType]) -> pl.DataFr
 def check_table_suffix(path: Path) -> None:
     if path.suffix.lower() not in (".csv", ".parquet"):
         raise InputError(f"{path}: a table's name must end in .parquet or .csv")
-
-
-def read_table(path: Path, required: Mapping[str, pl.DataType]) -> pl.DataFrame:
-    """Read a Parquet or CSV file that must have the `required` columns, in any letter case."""
-    check_table_suffix(path)
-    if not path.is_file():
-        raise InputError(f"{path}: no such file")
-    try:
-        table = (
-            pl.read_parquet(path, glob=False)
-            if path.suffix.lower() == ".parquet"
-            else _read_csv(path, required)
-        )
-        if missing := [name for name in required if name not in table.columns]:
-            raise InputError(f"{path}: lacks the columns {', '.join(missing)}")
-        table = table.cast(dict(required.items()))  # type: ignore[arg-type]
-    except pl.exceptions.PolarsError as error:
-        raise InputError(f"{path}: {str(error).splitlines()[0]}") from error
-    for name in required:
-        if table[name].has_nulls():
-            raise InputError(
-                f"{path}: data row {table[name].is_null().arg_true()[0] + 1} has no {name}"
-            )
-    return table
-
-
-def header_line(text: str, names: Iterable[str]) -> re.Match[str] | None:
-    """Find the line near the top of a text that holds all these column names."""
-    each = "".join(rf"(?=.*\b{name}\b)" for name in names)
-    return re.search(f"^{each}.*", text[:4096], re.MULTILINE | re.IGNORECASE)
-
-
-def _read_csv(path: Path, required: Iterable[str]) -> pl.DataFrame:
-    text = read_text(path)
-    if not (header := header_line(text, required)):
-        raise InputError(f"{path}: needs a header line with the columns {', '.join(required)}")
-    separator = max(",;\t", key=header.group().count)
-    rows = re.sub(r"^[ ,;\t]*(\n|\Z)", "", text[header.start() :], flags=re.MULTILINE)
-    table = pl.read_csv(
-        re.sub(f" *{separator} *", separator, rows).encode() if " " in rows else rows.encode(),
-        separator=separator,
-        decimal_comma=separator != "," and "." not in rows,
-        infer_schema_length=None,
-    )
-    return table.rename(lambda name: name.strip().lower())
 
 
 def write_table(table: pl.DataFrame, path: Path) -> None:

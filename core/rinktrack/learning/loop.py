@@ -100,11 +100,11 @@ def _make_optimiser(network: nn.Module, schedule: Schedule) -> torch.optim.Optim
     learned = [parameter for parameter in network.parameters() if parameter.requires_grad]
     kernels = [parameter for parameter in learned if parameter.ndim > 1]
     scales_and_biases = [parameter for parameter in learned if parameter.ndim <= 1]
-    return torch.optim.AdamW(
-        [{"params": kernels}, {"params": scales_and_biases, "weight_decay": 0.0}],
-        weight_decay=schedule.weight_decay,
-        foreach=True,
-    )
+    groups: list[dict[str, Any]] = [
+        {"params": kernels, "weight_decay": schedule.weight_decay},
+        {"params": scales_and_biases, "weight_decay": 0.0},
+    ]
+    return torch.optim.AdamW(groups, foreach=True)
 
 
 def _update_average(averaged: nn.Module, network: nn.Module, step: int) -> None:

@@ -2,8 +2,10 @@
 
 import os
 import threading
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -60,8 +62,8 @@ def _openvino_runtime(
     import openvino
 
     cache = Path(os.environ.get("RINKTRACK_CACHE") or user_cache_path("rinktrack"))
-    version = openvino.get_version().partition("-")[0]
-    graph = cache / f"{digest}-{size[0]}x{size[1]}-openvino{version}.xml"
+    versions = f"{version('rinktrack')}-openvino{openvino.get_version().partition('-')[0]}"
+    graph = cache / f"{digest}-{size[0]}x{size[1]}-{versions}.xml"
     if not (graph.exists() and graph.with_suffix(".bin").exists()):
         _convert(openvino, build(), size, graph)
     # One frame on each core beats all cores on one frame, or on a batch.
@@ -79,8 +81,6 @@ def _openvino_runtime(
 
 
 def _convert(openvino: Any, network: "nn.Module", size: tuple[int, int], graph: Path) -> None:
-    import warnings
-
     import torch
 
     example = torch.from_numpy(np.zeros((1, size[1], size[0], 3), np.uint8))

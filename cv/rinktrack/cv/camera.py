@@ -12,7 +12,9 @@ _SKETCH_AREA_PX = 384 * 216
 _CELL_PX = 24  # one corner to a cell, so that a score graphic cannot outvote the arena
 _MIN_CORNER_STRENGTH = 4e-4
 _MIN_CORNERS = 12
+# Between frames of broadcast clips, over 0.7 of the corners can be followed; over a cut, under 0.3.
 _MIN_FOLLOWED_SHARE = 0.2
+_SUDDEN_FALL = 0.4  # to this much of the share one frame earlier
 _MIN_INLIERS = 8
 
 
@@ -41,8 +43,8 @@ def make_sketch(image: Image) -> Sketch:
     grey = cv2.cvtColor(image, cv2.COLOR_BGR2GRAY)
     rows, columns = (side // _CELL_PX for side in grey.shape)
     strength = cv2.cornerMinEigenVal(grey, 5)[: rows * _CELL_PX, : columns * _CELL_PX]
-    cells = strength.reshape(rows, _CELL_PX, columns, _CELL_PX).swapaxes(1, 2)
-    cells = cells.reshape(rows, columns, -1)
+    squares = strength.reshape(rows, _CELL_PX, columns, _CELL_PX).swapaxes(1, 2)
+    cells = squares.reshape(rows, columns, -1)
     row, column = np.nonzero(cells.max(axis=2) > _MIN_CORNER_STRENGTH)
     down, across = np.divmod(cells.argmax(axis=2)[row, column], _CELL_PX)
     corners_px = np.column_stack([column * _CELL_PX + across, row * _CELL_PX + down])
@@ -59,6 +61,7 @@ class CameraWatcher:
         self._reference: Sketch | None = None
         self._people_px: Floats = np.empty((0, 4))
         self._people_s = -np.inf
+        self._followed_share = 0.0
 
     def step(self, sketch: Sketch, time_s: float, people_px: Floats | None = None) -> CameraStep:
         """`people_px` are (N, 4) boxes to keep out of the estimate; None keeps the last ones."""
@@ -89,7 +92,9 @@ class CameraWatcher:
 
     def _compare(self, before: Sketch, after: Sketch) -> CameraStep:
         start_px, end_px = _follow(before, after)
-        if len(start_px) < _MIN_FOLLOWED_SHARE * min(len(before.corners_px), len(after.corners_px)):
+        needed_share = max(_MIN_FOLLOWED_SHARE, _SUDDEN_FALL * self._followed_share)
+        self._followed_share = len(start_px) / min(len(before.corners_px), len(after.corners_px))
+        if self._followed_share < needed_share:
             return CameraStep(None, is_cut=True)
         start_px, end_px = ((points + 0.5) * self._to_source for points in (start_px, end_px))
         from_people = np.abs(start_px[:, None] - boxes.centres(self._people_px))

@@ -38,7 +38,7 @@ class Arena:
         cv2.copyTo(ice, on_ice, image)
         foot, plate, top = (self._joints_px(camera, z_m) for z_m in (0, 0.2, BOARDS_HEIGHT_M))
         facing = self._faces_camera(camera)
-        for panel in np.flatnonzero(facing):
+        for panel in np.flatnonzero(facing).tolist():
             brush.fill(image, _quad(top, foot, panel), _KICK_PLATE)
             brush.fill(image, _quad(top, plate, panel), _BOARD)
             if panel % 5:
@@ -53,7 +53,7 @@ class Arena:
         """Draw the boards that hide skates, and clear them in the map of who owns each pixel."""
         foot, top = self._joints_px(camera, 0), self._joints_px(camera, BOARDS_HEIGHT_M)
         near = ~self._faces_camera(camera)
-        for panel in np.flatnonzero(near):
+        for panel in np.flatnonzero(near).tolist():
             brush.fill(image, _quad(top, foot, panel), (45, 40, 40))
             brush.fill(owner, _quad(top, foot, panel), [0])
         self._draw_rail_and_glass(image, camera, near)

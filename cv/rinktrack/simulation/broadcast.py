@@ -85,7 +85,7 @@ class Broadcast:
         velocity_mps = at_time(self.play.velocity_mps[:, person], time_s)
         # Slow skaters watch the puck, and fast ones look where they are going.
         to_puck = at_time(self.play.puck_m, time_s) - xy_m
-        gaze = to_puck / max(np.linalg.norm(to_puck), 2) + velocity_mps * (ROLE[person] != GOALIE)
+        gaze = to_puck / np.linalg.norm(to_puck).clip(2) + velocity_mps * (ROLE[person] != GOALIE)
         effort = min(float(np.linalg.norm(velocity_mps)) / 6, 1)
         stride_rad = float(at_time(self._stride_rad[:, person], time_s))
         return Pose(xy_m, float(np.arctan2(gaze[1], gaze[0])), effort, stride_rad)

@@ -65,11 +65,12 @@ class _Game:
         self.rink, self.rng = rink, rng
         self.events: list[Event] = []
         self.time_s = -STEP_S
-        self.puck_m, self.puck_mps = rng.uniform(-1, 1, 2) * [15, 6], np.zeros(2)
+        self.puck_m: Floats = rng.uniform(-1, 1, 2) * [15, 6]
+        self.puck_mps: Floats = np.zeros(2)
         self.attacking = int(rng.integers(2))
         self.whim_m = rng.normal(0, 2, (PEOPLE, 2))  # each person's drift from the formation
         self.xy_m = self._places()
-        self.velocity_mps = np.zeros((PEOPLE, 2))
+        self.velocity_mps: Floats = np.zeros((PEOPLE, 2))
         self.carrier = self.last_touch = self._nearest(skaters_of(self.attacking))
         self.receiver = NOBODY
         self.touched_s = 0.0

@@ -7,7 +7,7 @@ import polars as pl
 
 from rinktrack.core.arrays import Ints
 from rinktrack.core.errors import InputError
-from rinktrack.core.tables import read_table
+from rinktrack.core.table_reader import read_table
 from rinktrack.evaluation.inputs import Loaded
 
 PEOPLE_FILE, PERSONNEL_FILE = "people.csv", "gt_personnel.txt"
@@ -29,12 +29,12 @@ def with_people_file(truth: Loaded) -> Loaded:
     path = truth.path.with_name(PEOPLE_FILE)
     if truth.path.name != "gt.txt" or not path.exists():
         return truth
-    people = read_table(path, {"id": pl.Int64()}).unique("id", maintain_order=True)
+    people = read_table(path, dict.fromkeys(("id", "same_as"), pl.Int64()), ["id"]).unique(
+        "id", maintain_order=True
+    )
     if "same_as" in people.columns:
         person_of: dict[int, int] = {}
-        for track_id, earlier in (
-            people.select("id", pl.col("same_as").cast(pl.Int64, strict=False)).sort("id").rows()
-        ):
+        for track_id, earlier in people.select("id", "same_as").sort("id").rows():
             person_of[track_id] = person_of.get(earlier, earlier or track_id)
         people = people.with_columns(player_id=pl.col("id").replace_strict(person_of))
     added = [name for name in ("role", "team", "player_id") if name in people.columns]

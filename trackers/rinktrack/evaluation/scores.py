@@ -115,10 +115,10 @@ class Scores:
             rows.append((name, delta, len(gaps[1]), *(int((gap > delta).sum()) for gap in gaps)))
         counts = ("IDSW", "label_gaps", "pan_switches")
         table = pl.DataFrame(rows, ("sequence", "delta_frames", *counts), orient="row")
-        delta = pl.col("delta_frames")
+        deltas = pl.col("delta_frames")
         total = table.select(
             pl.lit(COMBINED).alias("sequence"),
-            pl.when(delta.n_unique() == 1).then(delta.first()).alias("delta_frames"),
+            pl.when(deltas.n_unique() == 1).then(deltas.first()).alias("delta_frames"),
             pl.col(counts).sum(),
         )
         shares = pl.col(counts[1:]) * 100 / pl.col("IDSW").replace(0, None)

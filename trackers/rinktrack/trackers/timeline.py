@@ -33,8 +33,8 @@ class Timeline:
         return boxes.from_centre_size(_carry(self._from_steady[frame - self.first_frame], steady))
 
     def touches_edge(self, xyxy_px: Floats) -> Bools:
-        margin_px = 0.15 * boxes.sizes(xyxy_px)[:, 1:]
-        return (np.hstack([xyxy_px[:, :2], self.size - xyxy_px[:, 2:]]) < margin_px).any(axis=1)
+        margin_px = 0.15 * boxes.sizes(xyxy_px)[:, 1]
+        return np.hstack([xyxy_px[:, :2], self.size - xyxy_px[:, 2:]]).min(axis=1) < margin_px
 
 
 def _carry(transforms: Floats, centre_size: Floats) -> Floats:

@@ -1,6 +1,5 @@
 """Stretches of track with their evidence: all that is needed once the pixels are gone."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -90,7 +89,7 @@ class Recorder:
     """Collects a tracker's output, frame by frame, into one history for each track."""
 
     def __init__(self) -> None:
-        self._columns: dict[str, list[Floats | Ints]] = defaultdict(list)
+        self._rows: list[tuple[Ints, Ints, Floats, Floats, Floats]] = []
         self._seen: list[Detections] = []
 
     def add(self, frame: int, time_s: float, tracks: Tracks, detections: Detections | None) -> None:
@@ -101,17 +100,15 @@ class Recorder:
         if detections is not None:
             self._seen.append(detections[tracks.detection[detected]])
             weight[detected] = evidence_weights(detections, tracks.detection[detected])
-        columns = self._columns
-        columns["track_id"].append(tracks.track_id)
-        columns["frame"].append(np.full(len(tracks), frame))
-        columns["time_s"].append(np.full(len(tracks), time_s))
-        columns["xyxy_px"].append(tracks.xyxy_px)
-        columns["weight"].append(weight)
+        when = np.full(len(tracks), frame), np.full(len(tracks), time_s)
+        self._rows.append((tracks.track_id, *when, tracks.xyxy_px, weight))
 
     def histories(self) -> list[History]:
         if not self._seen:
             return []
-        track_id, frame, time_s, xyxy_px, weight = map(np.concatenate, self._columns.values())
+        track_id, frame, time_s, xyxy_px, weight = map(
+            np.concatenate, zip(*self._rows, strict=True)
+        )
         seen = Detections.concatenate(self._seen)[np.cumsum(weight > 0) - 1]
         seen.score[weight == 0] = np.nan
         whole = History(frame, time_s, xyxy_px, seen, weight)

@@ -9,13 +9,11 @@ from rinktrack.core.errors import InputError
 from rinktrack.core.files import read_text
 from rinktrack.core.people import role_named
 from rinktrack.core.sequences import MAX_FRAME, read_sequence_info
+from rinktrack.core.table_reader import header_line, read_table
 from rinktrack.core.tables import (
     BOX_COLUMNS,
-    DETECTIONS,
     TRACKS,
     conform,
-    header_line,
-    read_table,
     write_table,
 )
 from rinktrack.evaluation.formats.coco import read_coco, write_coco
@@ -24,8 +22,6 @@ from rinktrack.evaluation.formats.cvat_writer import write_cvat
 from rinktrack.evaluation.formats.mot import read_mot, write_mot
 from rinktrack.evaluation.formats.yolo import read_yolo, write_yolo
 from rinktrack.evaluation.labels import Labels, make_labels
-
-_REQUIRED = {name: DETECTIONS[name] for name in ("frame", *BOX_COLUMNS)}
 
 
 def read_labels(path: str | Path, *, is_truth: bool | None = None) -> Labels:
@@ -77,13 +73,10 @@ def write_labels(labels: Labels, path: str | Path) -> None:
 
 
 def _read_table(path: Path) -> Labels:
-    table = read_table(path, _REQUIRED)
+    table = read_table(path, TRACKS, required=("frame", *BOX_COLUMNS))
     if not table["frame"].is_between(0, MAX_FRAME).all():
         raise InputError(f"{path}: frames must be from 0 to {MAX_FRAME:,}")
-    try:
-        return make_labels(table)
-    except pl.exceptions.PolarsError as error:
-        raise InputError(f"{path}: {str(error).splitlines()[0]}") from error
+    return make_labels(table)
 
 
 def _read_run(folder: Path) -> Labels:

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from typing import Self
 
+import numpy as np
+
 from rinktrack.core.arrays import Ints
 from rinktrack.evaluation.metrics.clear import ClearSums, clear_scores, clear_sums
 from rinktrack.evaluation.metrics.hota import HotaSums, hota_scores, hota_sums
@@ -34,7 +36,7 @@ class Sums:
         return cls(
             sum(part.true_boxes for part in parts),
             sum(part.result_boxes for part in parts),
-            HotaSums(*map(sum, zip(*(astuple(part.hota) for part in parts), strict=True))),
+            HotaSums(*np.sum([astuple(part.hota) for part in parts], axis=0)),
             ClearSums(*map(sum, zip(*(astuple(part.clear) for part in parts), strict=True))),
             sum(part.identity_matches for part in parts),
         )
