@@ -13,7 +13,7 @@ def shade(number, size=(64, 36)):
 
 
 def number_shown(image):
-    return round(image.mean() / 6)
+    return round((image.mean() + 2) / 6)  # the fast colour conversion rounds down
 
 
 def encode(path, images, rate=30, codec="h264", rotation=0, options=None, first_pts=0):
@@ -21,6 +21,7 @@ def encode(path, images, rate=30, codec="h264", rotation=0, options=None, first_
         stream = container.add_stream(codec, Fraction(rate))
         stream.codec_context.height, stream.codec_context.width = images[0].shape[:2]
         stream.codec_context.pix_fmt = "yuv420p"
+        stream.codec_context.qmax = 3
         if rotation:
             stream.set_display_rotation(rotation)
         for index, image in enumerate(images):

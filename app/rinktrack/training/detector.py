@@ -57,7 +57,8 @@ def train_detector(
     if plan.first_pass_steps:
         first_pass = output / "first-pass"
         if not _is_finished(first_pass):
-            short = override(plan, {"schedule": {"steps": plan.first_pass_steps}}, recipe)
+            schedule = {"steps": plan.first_pass_steps, "cosine_share": 1, "cooldown_share": 0}
+            short = override(plan, {"schedule": schedule}, recipe)
             _run_pass(short, data, first_pass, device, None, on_progress)
         plan = plan.model_copy(update={"start_from": str(first_pass.resolve())})
         teacher = _starting_point(plan)[1].to(device).eval()

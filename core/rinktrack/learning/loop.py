@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
-from rinktrack.core.settings import Settings
+from rinktrack.core.settings import Settings, Share
 from rinktrack.core.threads import map_ahead
 from rinktrack.learning.checkpoints import Checkpoint
 
@@ -25,6 +25,8 @@ class Schedule(Settings):
     steps: PositiveInt = 1000
     learning_rate: PositiveFloat = 5e-4  # at its peak, after the warm-up
     warmup_steps: NonNegativeInt = 100
+    cosine_share: Share = 1.0  # how much of a half cosine it falls along
+    cooldown_share: Share = 0.0  # of the steps, at the end, in which it also fades to nothing
     weight_decay: NonNegativeFloat = 0.03
     frozen: tuple[str, ...] = ()  # names of the modules that keep their starting weights
     checkpoint_every_steps: PositiveInt = 100
@@ -33,8 +35,9 @@ class Schedule(Settings):
 
     def learning_rate_at(self, step: int) -> float:
         warmup = min(1, (step + 1) / (self.warmup_steps + 1))
-        cosine = (1 + math.cos(math.pi * step / self.steps)) / 2
-        return self.learning_rate * warmup * (0.02 + 0.98 * cosine)
+        cosine = (1 + math.cos(math.pi * self.cosine_share * step / self.steps)) / 2
+        cooldown = min(1, (self.steps - step) / max(self.cooldown_share * self.steps, 1))
+        return self.learning_rate * warmup * cooldown * (0.02 + 0.98 * cosine)
 
 
 @dataclass(frozen=True)
