@@ -6,6 +6,8 @@ from pathlib import Path
 
 import accuracy
 import polars as pl
+import rink_accuracy
+import rink_stills
 import scoring_speed
 import tracking_speed
 
@@ -13,6 +15,10 @@ SECTIONS = {
     "memory": tracking_speed.whole_commands,  # first: a child's peak starts at its parent's size
     "pixels": accuracy.from_pixels,
     "boxes": accuracy.from_boxes,
+    "rink": rink_accuracy.on_labelled_clips,
+    "simulated": rink_accuracy.on_simulated_clips,
+    "others": rink_accuracy.on_other_footage,
+    "stills": rink_stills.on_held_out_frames,
     "speed": tracking_speed.frame_rates,
     "scoring": scoring_speed.scoring_times,
 }

@@ -5,6 +5,7 @@ import statistics
 import subprocess
 import time
 from collections.abc import Iterator
+from itertools import product
 from pathlib import Path
 
 import av
@@ -27,7 +28,14 @@ def frame_rates(data: Path, scratch: Path) -> Iterator[Row]:
                     "Python": _rate(run, "analysis", "merge"),
                     "with video": _rate(run, "analysis", "merge", "video"),
                     "command": _rate(
-                        _by_command(video, scratch, "--no-video")[0], "analysis", "merge"
+                        _by_command(video, scratch, "--no-video", "--players-only")[0],
+                        "analysis",
+                        "merge",
+                    ),
+                    "rink and puck": _rate(
+                        track(video, scratch, video=False, device="cpu", overwrite=True),
+                        "analysis",
+                        "merge",
                     ),
                     "stream": _stream_rate(video),
                     "YOLO26n": _peer_rate("yolo", video),
@@ -44,13 +52,18 @@ def whole_commands(data: Path, scratch: Path) -> Iterator[Row]:
     """Seconds and peak memory with start-up and the annotated video, once the cache is warm."""
     clip = data / "clips" / _CLIPS[0]
     _by_command(clip, scratch, "--end", "1")
-    for repeats in (1, 10):
-        run, seconds, peak_mb = _by_command(_looped(clip, repeats, scratch), scratch)
-        yield {"frames": len(run.frames), "seconds": seconds, "peak MB": peak_mb}
+    for options, repeats in product((["--players-only"], []), (1, 10)):
+        run, seconds, peak_mb = _by_command(_looped(clip, repeats, scratch), scratch, *options)
+        yield {
+            "options": " ".join(options),
+            "frames": len(run.frames),
+            "seconds": seconds,
+            "peak MB": peak_mb,
+        }
 
 
 def _by_command(video: Path, scratch: Path, *options: str) -> tuple[Run, float, float]:
-    fixed = "--players-only", "--overwrite", "--device", "cpu", "-o", scratch
+    fixed = "--overwrite", "--device", "cpu", "-o", scratch
     seconds, peak_mb = run_command(RINKTRACK, "track", video, *fixed, *options)
     return Run(scratch / video.stem), seconds, peak_mb
 

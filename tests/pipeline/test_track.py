@@ -20,6 +20,7 @@ from videos import encode, read_all, write_at_times
 
 def test_a_run_has_the_documented_files_and_tables(clip_run):
     names = {"run.json", "frames.parquet", "tracks.parquet", "mot.txt", "annotated.mp4", "pieces"}
+    names |= {"puck.parquet", "skating.parquet"}
     assert {path.name for path in clip_run.folder.iterdir()} == names
     assert (clip_run.tracks.schema, clip_run.frames.schema) == (tables.TRACKS, tables.FRAMES)
     assert clip_run.frames["frame"].to_list() == list(range(1, 91))
@@ -42,7 +43,7 @@ def test_tracks_roles_and_teams_agree_with_the_simulators_labels(clip, clip_run)
 
 
 def test_real_footage_is_tracked_well(vision, tmp_path):
-    run = track(vision / "clips/sea_mtl_60fps.mp4", tmp_path, video=False)
+    run = track(vision / "clips/sea_mtl_60fps.mp4", tmp_path, video=False, players_only=True)
     scores = evaluate(vision / "clips/sea_mtl_labels", run.folder, frames="labelled").combined
     assert min(scores["IDF1"], scores["MOTA"]) > 85
     assert run.frames["scene"].max() == 1
@@ -51,7 +52,14 @@ def test_real_footage_is_tracked_well(vision, tmp_path):
 @pytest.mark.parametrize("tracker", ["sort", "online", "offline"])
 def test_ids_carry_over_from_piece_to_piece(clip, tmp_path, tracker):
     whole, pieced = (
-        track(clip, tmp_path / str(piece_s), tracker=tracker, piece_s=piece_s, video=False)
+        track(
+            clip,
+            tmp_path / str(piece_s),
+            tracker=tracker,
+            piece_s=piece_s,
+            video=False,
+            players_only=True,
+        )
         for piece_s in (60, 1)
     )
     assert len(list((pieced.folder / "pieces").iterdir())) == 3
@@ -154,8 +162,9 @@ def test_one_bad_input_does_not_stop_the_others(clip, tmp_path, cli):
         (["--tracker", "sorted"], "'sort'"),
         (["--preset", "pedestrian"], "did you mean 'pedestrians'"),
         (["--start", "soon"], "not a time"),
+        (["--rink", "small"], "unknown rink"),
         (["--fps", "0"], "--fps"),
-        (["--detector", "yolo"], "unknown detector"),
+        (["--detector", "yolo"], "model 'yolo'"),
         (["--detections", "public"], "det/det.txt"),
         (["--config", "gone.toml"], "gone.toml"),
     ],
@@ -181,7 +190,9 @@ def test_settings_come_from_the_preset_then_the_file_then_the_options(clip, tmp_
 
 def test_streaming_gives_the_online_trackers_boxes_with_roles_and_teams(clip, tmp_path):
     frames = list(stream(clip, end_s=1))
-    stored = track(clip, tmp_path, tracker="online", end_s=1, video=False).tracks.filter(frame=30)
+    stored = track(
+        clip, tmp_path, tracker="online", end_s=1, video=False, players_only=True
+    ).tracks.filter(frame=30)
     assert [frame.frame for frame in frames] == list(range(1, 31))
     last = frames[-1]
     streamed = set(zip(last.xyxy_px[:, 0], last.role, last.team, strict=True))

@@ -10,15 +10,15 @@ from safetensors.numpy import load_file
 from rinktrack.core import boxes
 from rinktrack.core.errors import InputError
 from rinktrack.cv.detection.decoding import decode_cells
-from rinktrack.cv.detection.layout import REACH_UNIT_PX, Architecture
+from rinktrack.cv.detection.layout import REACH_UNIT_PX, DetectorArchitecture
 from rinktrack.labelling import convert
 from rinktrack.pipeline import track
 from rinktrack.training import train_detector
 from rinktrack.training.augment import random_view
-from rinktrack.training.labelled_sets import load_labelled_set
+from rinktrack.training.detector.labelled_sets import load_labelled_set
+from rinktrack.training.detector.recipe import LabelledSet
+from rinktrack.training.detector.targets import cell_targets
 from rinktrack.training.pictures import People, Picture
-from rinktrack.training.recipe import LabelledSet
-from rinktrack.training.targets import cell_targets
 
 SMALL = """
 [architecture]
@@ -100,7 +100,7 @@ def test_val_is_held_out_and_test_is_never_used(yolo, tmp_path):
     for part in ("train", "valid", "test"):
         shutil.copytree(yolo, tmp_path / "set" / part)
     shutil.copy(yolo / "data.yaml", tmp_path / "set")
-    clips = load_labelled_set(LabelledSet(), tmp_path / "set", Architecture())
+    clips = load_labelled_set(LabelledSet(), tmp_path / "set", DetectorArchitecture())
     assert (len(clips.train), len(clips.validation)) == (6, 6)
     assert "AP50" in train_detector(tmp_path / "set", tmp_path / "m", recipe(tmp_path), steps=1)
 

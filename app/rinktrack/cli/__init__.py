@@ -21,7 +21,7 @@ app.command()(tracking.detect)
 app.command("eval")(scoring.evaluate)
 app.command()(labelling.convert)
 app.command()(labelling.split)
-app.add_typer(training.app, name="train")
+app.command()(training.train)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -14,6 +14,7 @@ def summarise(run: Run) -> str:
         f"{run.folder.name}: {_count(len(frames), 'frame')} ({length_s:.1f} s) in "
         f"{_count(frames['scene'].n_unique(), 'scene')}, tracked at {rate:.0f} frames/s\n"
         f"  Found    {_describe_tracks(run.tracks, len(frames))}\n"
+        f"{_describe_rink_and_puck(run)}"
         f"  Written  {run.folder}: {', '.join(files)}"
     )
 
@@ -31,6 +32,18 @@ def _describe_tracks(tracks: pl.DataFrame, frame_count: int) -> str:
         if counts:
             text += f"\n{'':11}{title + ':':11}{', '.join(_count(n, role) for role, n in counts)}"
     return text
+
+
+def _describe_rink_and_puck(run: Run) -> str:
+    if run.puck is None:
+        return ""
+    mapped = run.frames["image_to_rink"].is_not_null().sum() / len(run.frames)
+    size = f", {run.rink.length_m:.1f} × {run.rink.width_m:.1f} m" if run.rink else ""
+    rink = (
+        f"mapped in {mapped:.0%} of the frames{size}" if mapped else "not mapped; see --rink-points"
+    )
+    placed = run.puck["u_px"].is_not_null().sum() / len(run.frames)
+    return f"  Rink     {rink}\n  Puck     placed in {placed:.0%} of the frames\n"
 
 
 def _count(number: int, noun: str) -> str:

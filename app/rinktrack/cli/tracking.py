@@ -35,9 +35,14 @@ def track(
     fps: Annotated[float | None, Option(help="The input's frame rate; pictures need it.")] = None,
     preset: Annotated[str | None, Option(help="pedestrians or sports.")] = None,
     config: Annotated[Path | None, Option(help="A TOML file of settings.")] = None,
+    rink: Annotated[
+        str | None, Option(help="auto (the default), nhl, iihf, or as in 60x28.")
+    ] = None,
+    rink_points: Annotated[Path | None, Option(help="Pixels and their metres, to map by.")] = None,
+    draw_rink: Annotated[bool, Option("--draw-rink", help="Draw the fitted lines too.")] = False,
     no_video: Annotated[bool, Option("--no-video", help="Skip annotated.mp4.")] = False,
     players_only: Annotated[
-        bool, Option("--players-only", help="Give boxes, ids, roles and teams, and no more.")
+        bool, Option("--players-only", help="Skip the rink and the puck.")
     ] = False,
     no_officials: Annotated[
         bool, Option("--no-officials", help="Leave officials out of mot.txt.")
@@ -61,6 +66,8 @@ def track(
         device=device,
         video=False if no_video else None,
         players_only=players_only or None,
+        rink=({"size": rink, "dimensions": None} if rink else {})
+        | ({"draw_lines": True} if draw_rink else {}),
         officials_in_mot=False if no_officials else None,
     )
     start_s, end_s = parse_time_s(start), None if end is None else parse_time_s(end)
@@ -78,6 +85,7 @@ def track(
                     end_s=end_s,
                     detections=detections,
                     camera_motion=camera_motion,
+                    rink_points=rink_points,
                     overwrite=overwrite,
                     on_progress=show,
                     **settings.model_dump(),

@@ -1,18 +1,19 @@
-"""Detections and camera motion that come from files rather than from the pictures."""
+"""Detections, camera motion and rink points that come from files rather than from the pictures."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
 import polars as pl
 
 from rinktrack.core.arrays import Floats, group_rows
-from rinktrack.core.boxes import zoom_of
+from rinktrack.core.camera_motion import zoom_of
 from rinktrack.core.detections import Detections
 from rinktrack.core.errors import InputError, warn
 from rinktrack.core.number_files import read_number_rows
 from rinktrack.core.people import ROLES, role_named
 from rinktrack.core.tables import BOX_COLUMNS
+from rinktrack.cv.mapping.point_pairs import PickedView, read_point_pairs
 from rinktrack.cv.video import Source
 from rinktrack.evaluation.formats.any_format import read_labels
 
@@ -21,14 +22,18 @@ CAMERA_MOTION_FILE = "camera_motion.txt"
 
 @dataclass(frozen=True)
 class Given:
-    """Each by frame number, or None if it is to be measured."""
+    """What is None or empty is measured instead. The dictionaries go by frame number."""
 
     detections: dict[int, Detections] | None = None
     camera_motion: dict[int, Floats] | None = None
+    views: list[PickedView] = field(default_factory=list)
 
 
 def read_given(
-    source: Source, detections: str | Path | None, camera_motion: str | Path | None
+    source: Source,
+    detections: str | Path | None,
+    camera_motion: str | Path | None,
+    rink_points: str | Path | None = None,
 ) -> Given:
     """`detections` is a file or "public". A sequence folder's camera motion is found unasked."""
     if detections == "public":
@@ -40,6 +45,7 @@ def read_given(
     return Given(
         None if detections is None else _read_detections(Path(detections)),
         None if camera_motion is None else _read_camera_motion(Path(camera_motion)),
+        [] if rink_points is None else read_point_pairs(Path(rink_points)),
     )
 
 

@@ -1,76 +1,103 @@
-"""The second step of a run, which needs no pixels: pieces become tracks with ids and teams."""
+"""The second step of a run, which needs no pixels: pieces become the run's tables."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from itertools import groupby
 
 import numpy as np
 import polars as pl
 
 from rinktrack.core import tables
-from rinktrack.core.arrays import Ints
+from rinktrack.core.arrays import Floats, Ints
 from rinktrack.core.people import ROLES, TEAMS
+from rinktrack.core.rink import LARGEST
+from rinktrack.cv.mapping.mapping import Mapping
+from rinktrack.pipeline.on_rink import Mapper, puck_table
 from rinktrack.pipeline.pieces import Piece
 from rinktrack.pipeline.settings import RunSettings
 from rinktrack.trackers.linking import link
 from rinktrack.trackers.offline import finish_scene
+from rinktrack.trackers.positions import place_on_rink
 from rinktrack.trackers.teams import decide_roles, decide_teams
 from rinktrack.trackers.timeline import Timeline
 from rinktrack.trackers.tracklets import Tracklet
 
 
+@dataclass(frozen=True, eq=False)
+class Merged:
+    frames: pl.DataFrame
+    tracks: pl.DataFrame
+    puck: pl.DataFrame | None
+
+
 def merge_pieces(
-    pieces: Iterable[Piece], size: tuple[int, int], settings: RunSettings
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """Return the frames table and the tracks table."""
-    frame_tables: list[pl.DataFrame] = []
-    tracks: list[Tracklet] = []
+    pieces: Iterable[Piece], size: tuple[int, int], settings: RunSettings, mapper: Mapper | None
+) -> Merged:
+    """Without a mapper, the rink and the puck are left out."""
+    frame_tables, puck_tables = [], []
+    placed: list[tuple[Tracklet, Floats]] = []
+    rink = (mapper and mapper.rink) or LARGEST
     for _, group in groupby(pieces, lambda piece: piece.scene):
         scene = list(group)
-        frame_tables += map(_frames_table, scene)
-        tracks += _scene_tracks(scene, size, settings)
+        time_s = np.concatenate([piece.time_s for piece in scene])
+        camera_motion = np.concatenate([piece.camera_motion for piece in scene])
+        timeline = Timeline(int(scene[0].frame[0]), time_s, camera_motion, size)
+        mapping = mapper.map_scene(scene, timeline) if mapper else Mapping.unknown(len(time_s))
+        tracks = _scene_tracks(scene, timeline, settings)
+        results = (place_on_rink(track, timeline, mapping, rink) for track in tracks)
+        placed += [(track, motion) for track, motion in results if len(motion)]
+        frame_tables.append(_frames_table(scene[0].scene, timeline, camera_motion, mapping))
+        if mapper:
+            puck_tables.append(puck_table(scene, timeline, mapping, rink, tracks))
     frames = pl.concat(frame_tables)
-    tracks.sort(key=lambda track: (track.frame[0], track.xyxy_px[0, 0]))
-    return frames, _tracks_table(tracks, frames, settings.hockey)
+    placed.sort(key=lambda pair: (pair[0].frame[0], pair[0].xyxy_px[0, 0]))
+    puck = pl.concat(puck_tables) if puck_tables else None
+    return Merged(frames, _tracks_table(placed, frames, settings.hockey), puck)
 
 
-def _scene_tracks(
-    scene: list[Piece], size: tuple[int, int], settings: RunSettings
-) -> list[Tracklet]:
+def _scene_tracks(scene: list[Piece], timeline: Timeline, settings: RunSettings) -> list[Tracklet]:
     tracklets = [tracklet for piece in scene for tracklet in piece.tracklets]
-    time_s = np.concatenate([piece.time_s for piece in scene])
-    camera_motion = np.concatenate([piece.camera_motion for piece in scene])
-    timeline = Timeline(int(scene[0].frame[0]), time_s, camera_motion, size)
     if settings.tracker == "offline":
         return finish_scene(tracklets, timeline, settings.offline)
     # The other trackers only need back what they would have remembered from the piece before.
     piece = np.repeat(np.arange(len(scene)), [len(piece.tracklets) for piece in scene])
-    memory_s = max(settings.frame_tracker.drop_after_s, 1.5 * np.diff(time_s).max(initial=0))
+    memory_s = max(
+        settings.frame_tracker.drop_after_s, 1.5 * np.diff(timeline.time_s).max(initial=0)
+    )
     return link(
         tracklets, timeline, settings.offline.link, memory_s, lambda a, b: piece[b] == piece[a] + 1
     )
 
 
-def _frames_table(piece: Piece) -> pl.DataFrame:
-    motion = piece.camera_motion.reshape(-1, 6)
-    table = pl.DataFrame({"frame": piece.frame, "time_s": piece.time_s, "camera_motion": motion})
-    known = pl.when(pl.Series(np.isfinite(motion[:, 0]))).then(
-        pl.col("camera_motion").arr.to_list()
+def _frames_table(scene: int, timeline: Timeline, motion: Floats, mapping: Mapping) -> pl.DataFrame:
+    table = pl.DataFrame({"time_s": timeline.time_s}).with_columns(
+        frame=pl.int_range(pl.len()) + timeline.first_frame,
+        scene=scene,
+        camera_motion=_as_lists(motion),
+        image_to_rink=_as_lists(mapping.image_to_rink),
+        mapping_quality=pl.Series(mapping.quality, nan_to_null=True),
     )
-    return tables.conform(table.with_columns(scene=piece.scene, camera_motion=known), tables.FRAMES)
+    return tables.conform(table, tables.FRAMES)
 
 
-def _tracks_table(tracks: list[Tracklet], frames: pl.DataFrame, hockey: bool) -> pl.DataFrame:
-    if not tracks:
+def _as_lists(matrices: Floats) -> pl.Expr:
+    rows = matrices.reshape(len(matrices), -1)
+    return pl.when(pl.Series(np.isfinite(rows[:, 0]))).then(pl.Series(rows).arr.to_list())
+
+
+def _tracks_table(
+    placed: list[tuple[Tracklet, Floats]], frames: pl.DataFrame, hockey: bool
+) -> pl.DataFrame:
+    if not placed:
         return pl.DataFrame(schema=tables.TRACKS)
+    tracks = [track for track, _ in placed]
     track = np.repeat(np.arange(len(tracks)), [len(track.frame) for track in tracks])
-    score = np.concatenate([track.score for track in tracks])
-    table = pl.DataFrame(
-        np.concatenate([track.xyxy_px for track in tracks]), tables.BOX_COLUMNS, orient="row"
-    ).with_columns(
+    numbers = np.vstack([np.column_stack([t.xyxy_px, t.score, motion]) for t, motion in placed])
+    names = (*tables.BOX_COLUMNS, "score", "x_m", "y_m", "vx_mps", "vy_mps")
+    table = pl.DataFrame(numbers, names, orient="row", nan_to_null=True).with_columns(
         frame=np.concatenate([track.frame for track in tracks]),
         track_id=track + 1,
-        score=pl.Series(score, nan_to_null=True),
-        interpolated=np.isnan(score),
+        interpolated=pl.col("score").is_null(),
     )
     if hockey:
         roles = decide_roles(np.array([track.role_votes for track in tracks]))

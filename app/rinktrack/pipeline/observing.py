@@ -13,6 +13,9 @@ from rinktrack.cv.camera import CameraStep, CameraWatcher, Sketch, make_sketch, 
 from rinktrack.cv.detection import Detector
 from rinktrack.cv.images import resize
 from rinktrack.cv.kits import measure_kits
+from rinktrack.cv.mapping.line_finder import LineFinder
+from rinktrack.cv.models import Runner
+from rinktrack.cv.puck.finder import PuckFinder
 from rinktrack.cv.video import Frame, Source
 from rinktrack.pipeline.given import Given
 from rinktrack.pipeline.settings import RunSettings
@@ -25,13 +28,17 @@ class Sighting:
     scene: int  # from 1
     starts_piece: bool
     observation: Observation
+    line_points: Floats | None  # on key frames
+    puck_candidates: Floats | None  # (N, 3): pixel and score
 
 
-@dataclass(frozen=True)
+@dataclass
 class _Measured:
     frame: Frame
     detections: Detections | None
     sketch: Sketch | None
+    line_points: Floats | None = None
+    puck_candidates: Floats | None = None
 
 
 class Observer:
@@ -49,6 +56,17 @@ class Observer:
             min_score = min(max(settings.frame_tracker.min_score, 0.01), 0.99)
             self.detector = Detector(settings.detector, source.aspect, settings.device, min_score)
             self._size = self.detector.input_size
+        self._frames_per_key = max(round(source.fps / settings.rink.key_frames_hz), 1)
+        self.line_finder = self.puck_finder = None
+        if settings.hockey and source.has_pictures and not settings.players_only:
+            self.puck_finder = PuckFinder(settings.puck.model, source.aspect, settings.device)
+            if not given.views:
+                self.line_finder = LineFinder(settings.rink.model, source.aspect, settings.device)
+
+    @property
+    def runners(self) -> dict[str, Runner]:
+        every = {"detector": self.detector, "rink": self.line_finder, "puck": self.puck_finder}
+        return {name: runner for name, runner in every.items() if runner}
 
     def watch(self, frames: Iterable[Frame]) -> Iterator[Sighting]:
         camera, scene = CameraWatcher(self._source.size), 0
@@ -64,13 +82,15 @@ class Observer:
             if new_scene and detections is None:
                 detections = self._measure([(frame, True)])[0].detections
             observation = Observation(frame.time_s, detections, None if new_scene else step.motion)
-            yield Sighting(frame.number, scene, new_scene or self._is_on_grid(frame), observation)
+            starts_piece = new_scene or self._is_on_grid(frame)
+            on_rink = measured.line_points, measured.puck_candidates
+            yield Sighting(frame.number, scene, starts_piece, observation, *on_rink)
 
     def _is_on_grid(self, frame: Frame) -> bool:
         return (frame.number - 1) % self._frames_per_piece == 0
 
     def _measure_all(self, frames: Iterable[Frame]) -> Iterator[_Measured]:
-        runtime = self.detector.runtime if self.detector else None
+        runtime = next((runner.runtime for runner in self.runners.values()), None)
         size, workers = (runtime.batch_size, runtime.workers) if runtime else (4, usable_cores())
         batches = batched(self._choose(frames), size)
         if self._source.has_pictures:
@@ -107,7 +127,20 @@ class Observer:
             results.append(
                 _Measured(frame, detections, make_sketch(resize(image, self._sketch_size)))
             )
-        return results
+        return self._with_rink_and_puck(results)
+
+    def _with_rink_and_puck(self, batch: list[_Measured]) -> list[_Measured]:
+        if finder := self.line_finder:
+            keys = [m for m in batch if (m.frame.number - 1) % self._frames_per_key == 0]
+            found = finder([key.frame.image(finder.input_size) for key in keys])
+            for measured, points in zip(keys, found, strict=True):
+                measured.line_points = points
+        if seeker := self.puck_finder:
+            looked = [measured for measured in batch if measured.detections]
+            found = seeker([measured.frame.image(seeker.input_size) for measured in looked])
+            for measured, candidates in zip(looked, found, strict=True):
+                measured.puck_candidates = candidates * [*self._source.size, 1]
+        return batch
 
     def _given_on(self, frame: Frame) -> Detections:
         return (self._given.detections or {}).get(frame.number) or Detections.empty()

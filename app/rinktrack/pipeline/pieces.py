@@ -28,6 +28,10 @@ class Piece:
     frame: Ints  # (T,)
     time_s: Floats  # (T,)
     camera_motion: Floats  # (T, 2, 3), NaN where unknown
+    key_frame: Ints  # (K,)
+    line_points: Floats  # (K, N, 3)
+    puck_frame: Ints  # (C,), one for each candidate
+    puck_candidates: Floats  # (C, 3)
     tracklets: list[Tracklet]
 
 
@@ -49,12 +53,18 @@ class _Draft:
     tracker: Tracker
     recorder: Recorder = field(default_factory=Recorder)
     frames: list[tuple[int, float, Floats]] = field(default_factory=list)
+    lines: dict[int, Floats] = field(default_factory=dict)
+    pucks: list[Floats] = field(default_factory=list)
 
     def add(self, sighting: Sighting) -> None:
         seen = sighting.observation
         self.recorder.add(sighting.frame, seen.time_s, self.tracker.update(seen), seen.detections)
         motion = _NO_MOTION if seen.camera_motion is None else seen.camera_motion
         self.frames.append((sighting.frame, seen.time_s, motion))
+        if sighting.line_points is not None:
+            self.lines[sighting.frame] = sighting.line_points
+        if sighting.puck_candidates is not None:
+            self.pucks.append(np.insert(sighting.puck_candidates, 0, sighting.frame, axis=1))
 
     def finish(self, settings: RunSettings) -> Piece:
         histories = self.recorder.histories()
@@ -65,7 +75,10 @@ class _Draft:
         else:
             tracklets = [history.summarise() for history in histories]
         frame, time_s, camera_motion = map(np.array, zip(*self.frames, strict=True))
-        return Piece(self.scene, frame, time_s, camera_motion, tracklets)
+        lines = np.array(list(self.lines), int), np.array(list(self.lines.values()), np.float32)
+        pucks = np.vstack([np.empty((0, 4)), *self.pucks])
+        on_rink = *lines, pucks[:, 0].astype(int), pucks[:, 1:]
+        return Piece(self.scene, frame, time_s, camera_motion, *on_rink, tracklets)
 
 
 def save_piece(piece: Piece, folder: Path) -> None:
@@ -88,5 +101,5 @@ def load_pieces(folder: Path) -> Iterator[Piece]:
                 columns = [np.split(arrays[f"tracklet_{name}"], ends[:-1]) for name in _PER_ROW]
                 columns += [list(arrays[f"tracklet_{name}"]) for name in _PER_TRACKLET]
                 tracklets = [Tracklet(*values) for values in zip(*columns, strict=True)]
-            frames = arrays["frame"], arrays["time_s"], arrays["camera_motion"]
-            yield Piece(int(arrays["scene"]), *frames, tracklets)
+            own = {name: arrays[name] for name in arrays if not name.startswith("tracklet_")}
+            yield Piece(**own | {"scene": int(own["scene"])}, tracklets=tracklets)

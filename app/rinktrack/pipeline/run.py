@@ -13,9 +13,11 @@ import polars as pl
 
 from rinktrack.core.errors import InputError
 from rinktrack.core.files import atomic_path, read_text
+from rinktrack.core.rink import Rink
 
 FORMAT_VERSION = 1
 INFO_FILE, FRAMES_FILE, TRACKS_FILE = "run.json", "frames.parquet", "tracks.parquet"
+PUCK_FILE, SKATING_FILE = "puck.parquet", "skating.parquet"
 MOT_FILE, VIDEO_FILE, PIECES_FOLDER = "mot.txt", "annotated.mp4", "pieces"
 
 
@@ -40,6 +42,23 @@ class Run:
     @cached_property
     def tracks(self) -> pl.DataFrame:
         return pl.read_parquet(self.folder / TRACKS_FILE, glob=False)
+
+    @cached_property
+    def puck(self) -> pl.DataFrame | None:
+        """None if the run did not look for it."""
+        return self._optional(PUCK_FILE)
+
+    @cached_property
+    def skating(self) -> pl.DataFrame | None:
+        return self._optional(SKATING_FILE)
+
+    @property
+    def rink(self) -> Rink | None:
+        return Rink(**self.info["rink"]) if self.info["rink"] else None
+
+    def _optional(self, name: str) -> pl.DataFrame | None:
+        path = self.folder / name
+        return pl.read_parquet(path, glob=False) if path.exists() else None
 
     def __repr__(self) -> str:
         return f"Run({str(self.folder)!r})"
@@ -73,6 +92,7 @@ def new_run_folder(folder: Path, overwrite: bool) -> Iterator[Path]:
             return
         # Files that the user put beside the earlier run stay.
         shutil.rmtree(folder / PIECES_FOLDER, ignore_errors=True)
-        (folder / VIDEO_FILE).unlink(missing_ok=True)
+        for name in (VIDEO_FILE, PUCK_FILE, SKATING_FILE):
+            (folder / name).unlink(missing_ok=True)
         for path in draft.iterdir():
             path.replace(folder / path.name)

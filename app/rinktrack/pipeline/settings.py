@@ -6,9 +6,25 @@ from typing import Any, Literal
 from pydantic import PositiveFloat
 
 from rinktrack.core.configs import config_path
+from rinktrack.core.rink import Rink, rink_named
 from rinktrack.core.settings import Settings, override, read_toml
 from rinktrack.trackers import OnlineSettings, OnlineTracker, SortSettings, SortTracker, Tracker
 from rinktrack.trackers.offline import OfflineSettings
+
+
+class RinkSettings(Settings):
+    size: str = "auto"  # or "nhl", "iihf", or metres as in "60x28"
+    dimensions: Rink | None = None  # every measure, in place of `size`
+    model: str = "default"
+    key_frames_hz: PositiveFloat = 4
+    draw_lines: bool = False
+
+    def stated_rink(self) -> Rink | None:
+        return self.dimensions or (None if self.size == "auto" else rink_named(self.size))
+
+
+class PuckSettings(Settings):
+    model: str = "default"
 
 
 class RunSettings(Settings):
@@ -21,6 +37,8 @@ class RunSettings(Settings):
     officials_in_mot: bool = True
     max_detection_hz: PositiveFloat = 30  # frames in between still get their rows
     piece_s: PositiveFloat = 60
+    rink: RinkSettings = RinkSettings()
+    puck: PuckSettings = PuckSettings()
     sort: SortSettings = SortSettings()
     online: OnlineSettings = OnlineSettings()
     offline: OfflineSettings = OfflineSettings()
@@ -47,4 +65,6 @@ def load_settings(
     given = {
         name: str(v) if isinstance(v, Path) else v for name, v in options.items() if v is not None
     }
-    return override(settings, given, "options")
+    settings = override(settings, given, "options")
+    settings.rink.stated_rink()  # a bad name should stop the run before its first frame
+    return settings

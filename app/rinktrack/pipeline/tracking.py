@@ -1,6 +1,7 @@
 """`track`: from one input to its run folder."""
 
 import os
+from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
@@ -8,17 +9,20 @@ from typing import Any
 import polars as pl
 
 from rinktrack.core.errors import InputError, warn
+from rinktrack.core.rink import LARGEST
 from rinktrack.cv.video import Source, between, open_source
 from rinktrack.evaluation.formats.mot import write_mot
 from rinktrack.pipeline import run
 from rinktrack.pipeline.given import read_given
-from rinktrack.pipeline.merge import merge_pieces
+from rinktrack.pipeline.merge import Merged, merge_pieces
 from rinktrack.pipeline.observing import Observer
+from rinktrack.pipeline.on_rink import Mapper
 from rinktrack.pipeline.pieces import load_pieces, save_piece, track_pieces
 from rinktrack.pipeline.progress import OnProgress, counted, timed
 from rinktrack.pipeline.run import Run
 from rinktrack.pipeline.settings import load_settings
-from rinktrack.report.video import write_annotated_video
+from rinktrack.pipeline.skating import skating_table
+from rinktrack.report.video import Annotations, write_annotated_video
 
 
 def run_name(source: str | Path) -> str:
@@ -35,6 +39,7 @@ def track(
     end_s: float | None = None,
     detections: str | Path | None = None,
     camera_motion: str | Path | None = None,
+    rink_points: str | Path | None = None,
     overwrite: bool = False,
     on_progress: OnProgress | None = None,
     **options: Any,
@@ -50,34 +55,37 @@ def track(
         opened = open_source(source, fps)
         folder = Path(output) / run_name(source)
         run.check_free(folder, overwrite)
-        given = read_given(opened, detections, camera_motion)
+        given = read_given(opened, detections, camera_motion, rink_points)
         observer = Observer(opened, settings, given)
-    info = {
+    info: dict[str, Any] = {
         "rinktrack": version("rinktrack"),
         "source": _describe(opened) | {"start_s": start_s, "end_s": end_s},
         "settings": settings.model_dump(),
         "detections": None if detections is None else str(detections),
-        "models": {"detector": observer.detector.digest} if observer.detector else {},
-        "device": observer.detector.device if observer.detector else "cpu",
+        "rink_points": None if rink_points is None else str(rink_points),
+        "models": {name: runner.digest for name, runner in observer.runners.items()},
+        "device": next((runner.device for runner in observer.runners.values()), "cpu"),
         "seconds": seconds,
     }
     with run.new_run_folder(folder, overwrite) as draft:
+        pieces = draft / run.PIECES_FOLDER
         with timed(seconds, "analysis"):
             sightings = observer.watch(between(opened, start_s, end_s))
             expected = _expected_frames(opened, start_s, end_s)
             for piece in track_pieces(
                 counted(sightings, "Tracking", expected, on_progress), settings
             ):
-                save_piece(piece, draft / run.PIECES_FOLDER)
-        if not (draft / run.PIECES_FOLDER).exists():
+                save_piece(piece, pieces)
+        if not pieces.exists():
             raise InputError(f"{source}: has no frames in that time; check --start and --end")
         with timed(seconds, "merge"):
-            pieces = load_pieces(draft / run.PIECES_FOLDER)
-            frames, tracks = merge_pieces(pieces, opened.size, settings)
-            frames.write_parquet(draft / run.FRAMES_FILE)
-            tracks.write_parquet(draft / run.TRACKS_FILE)
-            in_mot = pl.col("role").ne_missing("official") | settings.officials_in_mot
-            write_mot(tracks.filter(in_mot), draft / run.MOT_FILE)
+            mapper = None
+            if observer.puck_finder or (given.views and not settings.players_only):
+                mapper = Mapper(opened, settings.rink, given.views, load_pieces(pieces))
+            merged = merge_pieces(load_pieces(pieces), opened.size, settings, mapper)
+            _write_tables(merged, draft, settings.officials_in_mot)
+        frames, rink = merged.frames, mapper.rink if mapper else None
+        info["rink"] = asdict(rink) if rink else None
         run.write_info(draft, info)
     if end_s is None and (last := max(given.detections or [0])) > frames["frame"][-1]:
         warn(f"{detections}: goes on to frame {last}, but {source} ends at {frames['frame'][-1]}")
@@ -85,9 +93,22 @@ def track(
     if settings.video and opened.has_pictures:
         with timed(seconds, "video"):
             pictures = counted(between(opened, start_s, end_s), "Drawing", len(frames), on_progress)
-            write_annotated_video(opened, pictures, frames, tracks, folder / run.VIDEO_FILE)
+            shown = Annotations(
+                frames, merged.tracks, merged.puck, rink or LARGEST, settings.rink.draw_lines
+            )
+            write_annotated_video(opened, pictures, shown, folder / run.VIDEO_FILE)
         run.write_info(folder, info)
     return Run(folder)
+
+
+def _write_tables(merged: Merged, folder: Path, officials_in_mot: bool) -> None:
+    merged.frames.write_parquet(folder / run.FRAMES_FILE)
+    merged.tracks.write_parquet(folder / run.TRACKS_FILE)
+    in_mot = pl.col("role").ne_missing("official") | officials_in_mot
+    write_mot(merged.tracks.filter(in_mot), folder / run.MOT_FILE)
+    if merged.puck is not None:
+        merged.puck.write_parquet(folder / run.PUCK_FILE)
+        skating_table(merged.tracks).write_parquet(folder / run.SKATING_FILE)
 
 
 def _describe(source: Source) -> dict[str, Any]:

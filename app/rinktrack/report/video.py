@@ -1,7 +1,8 @@
-"""The annotated video: a ring, an id and a short trail for each person, in their team's colour."""
+"""The annotated video: each person's ring, id and trail, the puck, and a map of the rink."""
 
 import warnings
 from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -10,28 +11,37 @@ import polars as pl
 from rinktrack.core.arrays import Floats, Image
 from rinktrack.core.errors import InputWarning
 from rinktrack.core.files import atomic_path
-from rinktrack.core.tables import BOX_COLUMNS
+from rinktrack.core.rink import Rink
+from rinktrack.core.tables import BOX_COLUMNS, PUCK, conform
 from rinktrack.core.threads import map_ahead, usable_cores
 from rinktrack.cv.video import Frame, Source, VideoWriter
-from rinktrack.report.marks import draw_legend, draw_person, draw_trail
+from rinktrack.report.marks import draw_legend, draw_person, draw_puck, draw_trail
+from rinktrack.report.rink_marks import RinkMap, draw_fitted_lines
 
 _MAX_AREA_PX = 1920 * 1088
 _TRAIL_S = 0.8
 
 
+@dataclass(frozen=True, eq=False)
+class Annotations:
+    """A run's tables, and what to draw of them."""
+
+    frames: pl.DataFrame
+    tracks: pl.DataFrame
+    puck: pl.DataFrame | None
+    rink: Rink
+    fitted_lines: bool
+
+
 def write_annotated_video(
-    source: Source,
-    pictures: Iterable[Frame],
-    frames: pl.DataFrame,
-    tracks: pl.DataFrame,
-    path: Path,
+    source: Source, pictures: Iterable[Frame], shown: Annotations, path: Path
 ) -> None:
     """Draw a run's tables on the `pictures` that they were made from."""
     width, height = source.size[0] * source.pixel_aspect, source.size[1]
     shrink = min(1, np.sqrt(_MAX_AREA_PX / (width * height)))
     size = max(round(width * shrink / 2), 1) * 2, max(round(height * shrink / 2), 1) * 2
-    painter = _Painter(frames, tracks, source, size)
-    start_s = frames["time_s"][0]
+    painter = _Painter(shown, source, size)
+    start_s = shown.frames["time_s"][0]
     with (
         warnings.catch_warnings(action="ignore", category=InputWarning),  # tracking gave them
         atomic_path(path) as draft,
@@ -43,9 +53,15 @@ def write_annotated_video(
 
 
 class _Painter:
-    def __init__(
-        self, frames: pl.DataFrame, tracks: pl.DataFrame, source: Source, size: tuple[int, int]
-    ) -> None:
+    def __init__(self, shown: Annotations, source: Source, size: tuple[int, int]) -> None:
+        frames, tracks, self._shown = shown.frames, shown.tracks, shown
+        self._map = RinkMap(shown.rink, size)
+        self._image_to_rink = frames["image_to_rink"].list.to_array(9).to_numpy().reshape(-1, 3, 3)
+        self._xy_m = tracks.select("x_m", "y_m").to_numpy()
+        puck = conform(frames, PUCK) if shown.puck is None else shown.puck
+        self._puck = (
+            puck.select("u_px", "v_px", "x_m", "y_m", "interpolated").cast(pl.Float64).to_numpy()
+        )
         self._size, self._scale = size, np.divide(size, source.size)
         self._first_frame = frames["frame"][0]
         self._trail_frames = round(_TRAIL_S * source.fps)
@@ -65,6 +81,12 @@ class _Painter:
         first, now, last = np.searchsorted(self._frame, [since, frame.number, frame.number + 1])
         skates_px = self._skates_px(slice(first, last), since, frame.number)
         rows = now + np.argsort(self._xyxy_px[now:last, 3])
+        image_to_rink = self._image_to_rink[frame.number - self._first_frame]
+        rink_to_image = None
+        if np.isfinite(image_to_rink).all():
+            rink_to_image = np.diag([*self._scale, 1]) @ np.linalg.inv(image_to_rink)
+            if self._shown.fitted_lines:
+                draw_fitted_lines(image, self._shown.rink, rink_to_image)
         for track_id in self._track_id[rows]:
             own = self._track_id[first:last] == track_id
             draw_trail(image, skates_px[own], self._looks[track_id][0])
@@ -72,6 +94,12 @@ class _Painter:
             group, is_goalie = self._looks[track_id]
             label = f"G {track_id}" if is_goalie else str(track_id)
             draw_person(image, xyxy_px * np.tile(self._scale, 2), label, group)
+        puck = self._puck[frame.number - self._first_frame]
+        if np.isfinite(puck[0]):
+            draw_puck(image, puck[:2] * self._scale, was_seen=not puck[4])
+        if rink_to_image is not None:
+            groups = [self._looks[track_id][0] for track_id in self._track_id[rows]]
+            self._map.draw(image, rink_to_image, self._xy_m[rows], groups, puck[2:4])
         draw_legend(image, self._groups)
         return image, frame.time_s
 

@@ -1,5 +1,6 @@
 """Random changes that turn one arena's footage into many arenas, kits and cameras."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import cv2
@@ -14,21 +15,30 @@ _MIN_VISIBLE_SHARE = 0.25
 _GREY = np.array([0.114, 0.587, 0.299])
 
 
-def random_view(
-    picture: Picture, focus_px: Floats, size: tuple[int, int], zoom: float, rng: Generator
-) -> Picture:
-    """Cut out a stretched and perhaps mirrored view that has the point `focus_px` somewhere."""
+def random_crop(
+    image: Image, focus_px: Floats, size: tuple[int, int], zoom: float, rng: Generator
+) -> tuple[Image, Callable[[Floats], Floats]]:
+    """Cut out a stretched and perhaps mirrored view that has the point `focus_px` somewhere.
+
+    Return it with the function that takes points into it.
+    """
     scale = zoom * np.exp(rng.uniform(-0.1, 0.1, 2))
-    spare = np.array(size) - scale * picture.image.shape[1::-1]
+    spare = np.array(size) - scale * image.shape[1::-1]
     shift = rng.uniform(0.1, 0.9, 2) * size - focus_px * scale
     shift = np.clip(shift, np.minimum(spare, 0), np.maximum(spare, 0))
     if rng.random() < 0.5:
         scale[0], shift[0] = -scale[0], size[0] - shift[0]
-    # OpenCV puts whole numbers at the centres of pixels; boxes have them at the corners.
+    # OpenCV puts whole numbers at the centres of pixels; we have them at the corners.
     matrix = np.column_stack([np.diag(scale), shift + (scale - 1) / 2])
-    image = cv2.warpAffine(picture.image, matrix, size)
+    return cv2.warpAffine(image, matrix, size), lambda points_px: points_px * scale + shift
 
-    corners = picture.people.xyxy_px.reshape(-1, 2, 2) * scale + shift
+
+def random_view(
+    picture: Picture, focus_px: Floats, size: tuple[int, int], zoom: float, rng: Generator
+) -> Picture:
+    """Like `random_crop`, with the people's boxes."""
+    image, into_crop = random_crop(picture.image, focus_px, size, zoom, rng)
+    corners = into_crop(picture.people.xyxy_px.reshape(-1, 2, 2))
     whole = np.sort(corners, axis=1).reshape(-1, 4)
     inside = boxes.clip(whole, size)
     visible = boxes.areas(inside) / boxes.areas(whole)

@@ -1,4 +1,4 @@
-"""The detector's losses, each per person."""
+"""The networks' losses."""
 
 import torch
 from torch import Tensor
@@ -15,7 +15,7 @@ _IDENTITY_TEMPERATURE = 0.1
 def detector_losses(cells: Tensor, targets: dict[str, Tensor]) -> dict[str, Tensor]:
     """Score (B, rows, columns, C) cells against stacked `cell_targets`."""
     people = targets["share"].sum().clamp(min=1)
-    centre = _quality_focal_loss(cells[..., CENTRE], targets["centre"]) * targets["counts"]
+    centre = quality_focal_loss(cells[..., CENTRE], targets["centre"]) * targets["counts"]
     on_person = targets["share"] > 0
     cells = cells[on_person]
     wanted = {name: target[on_person] for name, target in targets.items() if name != "input"}
@@ -37,7 +37,17 @@ def detector_losses(cells: Tensor, targets: dict[str, Tensor]) -> dict[str, Tens
     }
 
 
-def _quality_focal_loss(logit: Tensor, wanted: Tensor) -> Tensor:
+def heatmap_losses(logits: Tensor, targets: dict[str, Tensor]) -> dict[str, Tensor]:
+    """Focal loss per unit of heat, and a Dice loss so that rare maps count like common ones."""
+    wanted, found = targets["heat"], logits.sigmoid()
+    shared, total = (wanted * found).sum((0, 1, 2)), (wanted**2 + found**2).sum((0, 1, 2))
+    return {
+        "focal": quality_focal_loss(logits, wanted).sum() / wanted.sum().clamp(min=1),
+        "dice": (1 - (2 * shared + 1) / (total + 1)).mean(),
+    }
+
+
+def quality_focal_loss(logit: Tensor, wanted: Tensor) -> Tensor:
     """Focal loss for soft targets (Li et al. 2020)."""
     entropy = functional.binary_cross_entropy_with_logits(logit, wanted, reduction="none")
     return entropy * (logit.sigmoid() - wanted).square()

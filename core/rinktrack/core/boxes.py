@@ -54,9 +54,3 @@ def clear_shares(xyxy: Floats, blocks: Bools | bool = True) -> Floats:
     shared = shared_areas(xyxy[:, None], xyxy[None]) * blocks
     np.fill_diagonal(shared, 0)
     return 1 - shared.max(axis=1, initial=0) / np.maximum(areas(xyxy), 1e-12)
-
-
-def zoom_of(affine: Floats) -> Floats:
-    """Return how much (..., 2, 3) or (..., 3, 3) affine transforms enlarge a length."""
-    determinant = affine[..., 0, 0] * affine[..., 1, 1] - affine[..., 0, 1] * affine[..., 1, 0]
-    return np.sqrt(np.abs(determinant))

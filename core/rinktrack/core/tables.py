@@ -23,6 +23,7 @@ FRAMES = pl.Schema(
     | {
         "scene": pl.Int64,
         "image_to_rink": pl.List(pl.Float64),
+        "mapping_quality": pl.Float64,
         "camera_motion": pl.List(pl.Float64),
     }
 )

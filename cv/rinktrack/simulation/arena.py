@@ -6,18 +6,24 @@ from numpy.random import Generator
 
 from rinktrack.core.arrays import Bools, Floats, Image
 from rinktrack.core.rink import BOARDS_HEIGHT_M, GOAL_DEPTH_M, GOAL_HEIGHT_M, GOAL_WIDTH_M, Rink
-from rinktrack.simulation import brush, textures
+from rinktrack.cv import brush
+from rinktrack.simulation import textures
 from rinktrack.simulation.camera import Camera
 
 _PANELS = 80
-_GLASS_TOP_M = 2.6
-_KICK_PLATE, _BOARD, _POST, _GOAL_FRAME = (50, 195, 220), (220,) * 3, (150,) * 3, (40, 40, 200)
+_YELLOW, _SKY_BLUE = (60, 190, 215), (210, 160, 90)
+_BOARD, _POST, _GOAL_FRAME = (220,) * 3, (150,) * 3, (40, 40, 200)
 
 
 class Arena:
-    def __init__(self, rink: Rink, rng: Generator) -> None:
+    def __init__(self, rink: Rink, rng: Generator, crowd: Image | None = None) -> None:
+        """`crowd` is a picture to fill the stands with, in place of drawn spectators."""
         self._rink = rink
-        self._ice, self._crowd = textures.paint_ice(rink, rng), textures.paint_crowd(rng)
+        self._ice = textures.paint_ice(rink, rng)
+        self._crowd = textures.paint_crowd(rng) if crowd is None else crowd
+        is_yellow = rng.random() < 0.85
+        self._kick_plate = (rng.normal(0, 18, 3) + (_YELLOW if is_yellow else _SKY_BLUE)).tolist()
+        self._glass_top_m, self._glass_clarity = rng.uniform(2.4, 3.6), rng.uniform(0.72, 0.98)
         self._adverts = [textures.paint_advert(rng) for _ in range(13)]
         self._rail = brush.random_colour(rng, 60, 200)
         outline = rink.boards()
@@ -39,7 +45,7 @@ class Arena:
         foot, plate, top = (self._joints_px(camera, z_m) for z_m in (0, 0.2, BOARDS_HEIGHT_M))
         facing = self._faces_camera(camera)
         for panel in np.flatnonzero(facing).tolist():
-            brush.fill(image, _quad(top, foot, panel), _KICK_PLATE)
+            brush.fill(image, _quad(top, foot, panel), self._kick_plate)
             brush.fill(image, _quad(top, plate, panel), _BOARD)
             if panel % 5:
                 advert = self._adverts[panel % len(self._adverts)]
@@ -59,9 +65,16 @@ class Arena:
         self._draw_rail_and_glass(image, camera, near)
 
     def _draw_rail_and_glass(self, image: Image, camera: Camera, panels: Bools) -> None:
-        top, glass = (self._joints_px(camera, z_m) for z_m in (BOARDS_HEIGHT_M, _GLASS_TOP_M))
-        for panel in np.flatnonzero(panels):
-            px_per_m = abs(top[panel, 1] - glass[panel, 1]) / (_GLASS_TOP_M - BOARDS_HEIGHT_M)
+        top, glass = (self._joints_px(camera, z_m) for z_m in (BOARDS_HEIGHT_M, self._glass_top_m))
+        panes = np.zeros(image.shape[:2], np.uint8)
+        for panel in np.flatnonzero(panels).tolist():
+            brush.fill(panes, _quad(glass, top, panel), [1])
+        haze = cv2.convertScaleAbs(
+            image, alpha=self._glass_clarity, beta=160 * (1 - self._glass_clarity)
+        )
+        cv2.copyTo(haze, panes, image)
+        for panel in np.flatnonzero(panels).tolist():
+            px_per_m = abs(top[panel, 1] - glass[panel, 1]) / (self._glass_top_m - BOARDS_HEIGHT_M)
             brush.stroke(image, top[panel : panel + 2], self._rail, 0.08 * px_per_m)
             brush.stroke(image, np.array([top[panel], glass[panel]]), _POST, 0.02 * px_per_m)
 

@@ -8,7 +8,7 @@ import numpy as np
 from rinktrack.core.arrays import Floats, Image, Ints
 from rinktrack.core.people import GOALIE
 from rinktrack.core.rink import NHL, Rink
-from rinktrack.simulation import brush
+from rinktrack.cv import brush
 from rinktrack.simulation.arena import Arena
 from rinktrack.simulation.camera import Camera, Operator
 from rinktrack.simulation.figures import Pose, draw_person
@@ -38,19 +38,25 @@ class Broadcast:
     """The seed fixes the play, the arena, the kits and the camera."""
 
     def __init__(
-        self, seed: int, duration_s: float, size: tuple[int, int] = (1280, 720), rink: Rink = NHL
+        self,
+        seed: int,
+        duration_s: float,
+        size: tuple[int, int] = (1280, 720),
+        rink: Rink = NHL,
+        crowd: Image | None = None,
     ) -> None:
         play_rng, rng = np.random.default_rng(seed).spawn(2)
         self.duration_s, self.size = duration_s, size
         self.play = simulate_play(rink, duration_s, play_rng)
         self.outfits = dress_people(rng)
-        self._arena = Arena(rink, rng)
+        self._arena = Arena(rink, rng, crowd)
         self._operator = Operator(rink, self.play, size, rng)
         speed_mps = np.linalg.norm(self.play.velocity_mps, axis=2)
         self._stride_rad = rng.uniform(0, 7, PEOPLE) + (2 + 0.6 * speed_mps).cumsum(0) * STEP_S
 
-    def render(self, time_s: float) -> View:
-        camera = self._operator.camera_at(time_s)
+    def render(self, time_s: float, camera: Camera | None = None) -> View:
+        """Show a moment as the operator frames it, or through another camera."""
+        camera = camera or self._operator.camera_at(time_s)
         image = self._arena.draw_background(camera)
         owner = np.zeros(image.shape[:2], np.uint8)
         xy_m, puck_m = at_time(self.play.xy_m, time_s), at_time(self.play.puck_m, time_s)

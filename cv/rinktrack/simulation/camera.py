@@ -8,6 +8,7 @@ from numpy.random import Generator
 
 from rinktrack.core.arrays import Floats
 from rinktrack.core.rink import Rink
+from rinktrack.cv.mapping.pose import aimed, projection, view_to_pixels
 from rinktrack.simulation.play import STEP_S, Play, at_time
 
 
@@ -21,15 +22,11 @@ class Camera:
     @cached_property
     def projection(self) -> Floats:
         """The 3×4 matrix from metres to pixels; its third row gives the depth in metres."""
-        sight = np.append(self.aim_m, 0) - self.position_m
-        distance_m = np.linalg.norm(sight)
-        forward = sight / distance_m
-        right = np.array([forward[1], -forward[0], 0]) / np.hypot(*forward[:2])
-        rotation = np.array([right, np.cross(forward, right), forward])
-        width, height = self.size
-        focal_px = width * distance_m / self.view_width_m
-        lens = np.array([[focal_px, 0, width / 2], [0, focal_px, height / 2], [0, 0, 1]])
-        return lens @ np.column_stack([rotation, -rotation @ self.position_m])
+        return view_to_pixels(self.size) @ projection(self.pose)
+
+    @property
+    def pose(self) -> Floats:
+        return aimed(self.position_m, self.aim_m, self.view_width_m)
 
     @property
     def rink_to_image(self) -> Floats:

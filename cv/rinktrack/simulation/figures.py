@@ -6,7 +6,7 @@ import numpy as np
 
 from rinktrack.core.arrays import Floats, Image
 from rinktrack.core.people import GOALIE, OFFICIAL, SKATER
-from rinktrack.simulation import brush
+from rinktrack.cv import brush
 from rinktrack.simulation.camera import Camera
 from rinktrack.simulation.outfits import BLACK, WHITE, Outfit
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from numpy.random import Generator
 
 from rinktrack.core.people import OFFICIAL
-from rinktrack.simulation.brush import Colour, random_colour
+from rinktrack.cv.brush import Colour, random_colour
 from rinktrack.simulation.lineup import PEOPLE, ROLE, TEAM
 
 BLACK, WHITE = (25, 25, 25), (228, 228, 228)

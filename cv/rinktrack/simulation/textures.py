@@ -6,7 +6,7 @@ from numpy.random import Generator
 
 from rinktrack.core.arrays import Floats, Image
 from rinktrack.core.rink import Rink
-from rinktrack.simulation import brush
+from rinktrack.cv import brush
 
 ICE_PX_PER_M = 40
 _PAINT = {"red": (95, 85, 205), "blue": (190, 110, 60), "crease": (235, 205, 150)}
@@ -21,18 +21,33 @@ def paint_ice(rink: Rink, rng: Generator) -> Image:
     size = round(rink.length_m * ICE_PX_PER_M), round(rink.width_m * ICE_PX_PER_M)
     to_texture = rink_to_ice_texture(rink)[:2]
     ice = np.full((size[1], size[0], 3), 255, np.uint8)
+    if rng.random() < 0.4:  # European rinks sell their circles too
+        for mark in rink.markings():
+            if mark.kind.endswith("circle"):
+                _fill_circle(ice, mark.points_m @ to_texture[:, :2].T + to_texture[:, 2], rng)
     for _ in range(rng.integers(4, 10)):
         logo = _logo(rng)
         x, y = rng.integers(0, np.array(size) - logo.shape[1::-1])
-        ice[y : y + logo.shape[0], x : x + logo.shape[1]] = logo
+        area = ice[y : y + logo.shape[0], x : x + logo.shape[1]]
+        np.minimum(area, logo, out=area)
+    painted, thin_fade = ice.copy(), rng.uniform(0, 0.45)
+    paint = {name: (colour + rng.normal(0, 14, 3)).tolist() for name, colour in _PAINT.items()}
     for mark in rink.markings():
         points_px = mark.points_m @ to_texture[:, :2].T + to_texture[:, 2]
         if mark.width_m is None:
-            brush.fill(ice, points_px, _PAINT[mark.colour])
+            brush.fill(painted, points_px, paint[mark.colour])
         else:
-            brush.stroke(ice, points_px, _PAINT[mark.colour], mark.width_m * ICE_PX_PER_M - 1)
+            faded = thin_fade * (mark.width_m < 0.1)
+            colour = [channel + faded * (255 - channel) for channel in paint[mark.colour]]
+            brush.stroke(painted, points_px, colour, mark.width_m * ICE_PX_PER_M - 1)
+    opacity = rng.uniform(0.3, 1)  # paint lies under ice and snow
+    # The blur stands in for the averaging that a camera does down the foreshortened ice.
+    ice = cv2.blur(cv2.addWeighted(painted, opacity, ice, 1 - opacity, 0), (1, 3))
     light = rng.uniform(205, 240) + rng.normal(0, 3, 3) + rng.normal(0, 3, (12, 28, 1))
-    lighting = cv2.resize(light.clip(0, 255).astype(np.uint8), size)
+    scuffs = rng.normal(0, rng.uniform(0, 3), (150, 200, 1))
+    lighting = cv2.resize(
+        (cv2.resize(light, (200, 150)) + scuffs).clip(0, 255).astype(np.uint8), size
+    )
     return cv2.multiply(ice, lighting, scale=1 / 255)
 
 
@@ -55,6 +70,16 @@ def paint_advert(rng: Generator) -> Image:
     colour = brush.random_colour(rng, 30, 220)
     ink, paper = (colour, white) if rng.random() < 0.7 else (white, colour)
     return brush.lettering(_brand(rng), (160, 36), ink, paper)
+
+
+def _fill_circle(ice: Image, outline_px: Floats, rng: Generator) -> None:
+    centre_px, faded = outline_px[:-1].mean(axis=0), rng.uniform(0.4, 0.8)
+    colour = (faded * 255 + (1 - faded) * np.array(brush.random_colour(rng, 120))).tolist()
+    brush.fill(ice, centre_px + (outline_px - centre_px) * rng.uniform(0.75, 1), colour)
+    for down in (-1.3, 0.2):
+        sign = brush.lettering(_brand(rng), (200, 50), (255, 255, 255), colour)
+        x, y = (centre_px + np.array([-100, 50 * down])).astype(int)
+        ice[y : y + 50, x : x + 200] = sign
 
 
 def _logo(rng: Generator) -> Image:

@@ -10,6 +10,7 @@ from pydantic import NonNegativeFloat, PositiveFloat
 
 from rinktrack.core import boxes
 from rinktrack.core.arrays import Bools, Floats, Ints
+from rinktrack.core.camera_motion import zoom_of
 from rinktrack.core.detections import Detections
 from rinktrack.core.matching import match
 from rinktrack.core.settings import Settings, Share
@@ -79,7 +80,7 @@ class OnlineTracker:
         )
         filters.predict(dt_s, density[..., None, None] * white_noise(dt_s))
         if camera_motion is not None:
-            zoom = boxes.zoom_of(camera_motion)
+            zoom = zoom_of(camera_motion)
             filters.mean[:, :2] = camera_motion[:, :2] @ filters.mean[:, :2]
             filters.mean[:, :2, 0] += camera_motion[:, 2]
             filters.mean[:, 2:] *= zoom

@@ -3,10 +3,9 @@
 from dataclasses import replace
 
 import numpy as np
-from scipy.linalg import solveh_banded
 
 from rinktrack.core import boxes
-from rinktrack.core.arrays import Floats
+from rinktrack.core.smoothing import interpolate, smooth
 from rinktrack.trackers.timeline import Timeline
 from rinktrack.trackers.tracklets import Tracklet
 
@@ -22,10 +21,10 @@ def fill_and_smooth(track: Tracklet, timeline: Timeline, smoothing_s: float) -> 
     score = np.full(len(frame), np.nan)
     score[seen_frame - frame[0]] = track.score[track.detected]
     steady = timeline.steady(seen_frame, seen_px)
-    filled = np.column_stack([np.interp(time_s, seen_s, column) for column in steady.T])
-    smooth = _smooth(time_s, filled, np.nan_to_num(score).clip(_GAP_WEIGHT), smoothing_s)
-    smooth[:, 2:] = np.maximum(smooth[:, 2:], filled[:, 2:] / 2)
-    xyxy_px = timeline.in_picture(frame, smooth)
+    filled = interpolate(time_s, seen_s, steady)
+    calm = smooth(time_s, filled, np.nan_to_num(score).clip(_GAP_WEIGHT), smoothing_s)
+    calm[:, 2:] = np.maximum(calm[:, 2:], filled[:, 2:] / 2)
+    xyxy_px = timeline.in_picture(frame, calm)
 
     at_edge = timeline.touches_edge(seen_px)
     left_picture = at_edge[:-1] & at_edge[1:] & (np.diff(seen_s) > _MAX_GAP_AT_EDGE_S)
@@ -33,18 +32,3 @@ def fill_and_smooth(track: Tracklet, timeline: Timeline, smoothing_s: float) -> 
     away |= boxes.areas(boxes.clip(xyxy_px, timeline.size)) < 0.5 * boxes.areas(xyxy_px)
     shown = ~np.isnan(score) | ~away
     return replace(track, frame=frame[shown], xyxy_px=xyxy_px[shown], score=score[shown])
-
-
-def _smooth(time_s: Floats, values: Floats, weight: Floats, smoothing_s: float) -> Floats:
-    """Minimise the weighted squared error plus that of the acceleration times smoothing_s²."""
-    if len(time_s) < 3:
-        return values.copy()
-    before_s, after_s = np.diff(time_s)[:-1].clip(1e-3), np.diff(time_s)[1:].clip(1e-3)
-    stencil = np.array([1 / before_s, -1 / before_s - 1 / after_s, 1 / after_s])
-    stencil *= 2 * smoothing_s**2 / (before_s + after_s)
-    bands = np.zeros((3, len(time_s)))
-    bands[0] = weight
-    for first in range(3):
-        for second in range(first, 3):
-            bands[second - first, first : first + len(before_s)] += stencil[first] * stencil[second]
-    return solveh_banded(bands, weight[:, None] * values, lower=True)

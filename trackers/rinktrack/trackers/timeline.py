@@ -1,11 +1,10 @@
 """The frames of one scene, and a picture plane in which its camera stands still."""
 
-from itertools import accumulate
-
 import numpy as np
 
 from rinktrack.core import boxes
 from rinktrack.core.arrays import Bools, Floats, Ints
+from rinktrack.core.camera_motion import accumulated, zoom_of
 
 
 class Timeline:
@@ -15,10 +14,7 @@ class Timeline:
         self, first_frame: int, time_s: Floats, camera_motion: Floats, size: tuple[int, int]
     ) -> None:
         self.first_frame, self.size, self.time_s = first_frame, size, time_s
-        steps = np.tile(np.eye(3), (len(time_s), 1, 1))
-        known = np.isfinite(camera_motion).all(axis=(1, 2))
-        steps[known, :2] = camera_motion[known]
-        self._from_steady = np.array(list(accumulate(steps, lambda total, step: step @ total)))
+        self._from_steady = accumulated(camera_motion)
         self._to_steady = np.linalg.inv(self._from_steady)
 
     def times_s(self, frame: Ints) -> Floats:
@@ -39,4 +35,4 @@ class Timeline:
 
 def _carry(transforms: Floats, centre_size: Floats) -> Floats:
     centre = (transforms[:, :2, :2] @ centre_size[:, :2, None])[..., 0] + transforms[:, :2, 2]
-    return np.hstack([centre, centre_size[:, 2:] * boxes.zoom_of(transforms)[:, None]])
+    return np.hstack([centre, centre_size[:, 2:] * zoom_of(transforms)[:, None]])

@@ -1,13 +1,10 @@
 """What the detector network takes and gives, for code that must not import torch."""
 
-import math
-
 from pydantic import PositiveInt
 
 from rinktrack.core.people import ROLES
-from rinktrack.core.settings import Settings
+from rinktrack.cv.architecture import Architecture
 
-MODEL_KIND = "centre-point"
 STRIDE_PX = 8  # the output has one cell for each square of this side
 REACH_UNIT_PX = 32
 
@@ -18,13 +15,10 @@ ROLE = slice(5, 5 + len(ROLES))  # logits
 IDENTITY = slice(ROLE.stop, None)  # an embedding, not normalised
 
 
-class Architecture(Settings):
-    backbone: str = "mobilenetv3_large_100.ra_in1k"  # a timm model
+class DetectorArchitecture(Architecture):
+    kind = "centre-point"
+    levels = (2, 3, 4)
+
+    backbone: str = "mobilenetv3_large_100.ra_in1k"
     channels: PositiveInt = 64
     identity_channels: PositiveInt = 32
-    input_area_px: PositiveInt = 768 * 432
-
-    def input_size(self, aspect: float) -> tuple[int, int]:
-        """Return the width and height at which to show a picture with this width over height."""
-        height = math.sqrt(self.input_area_px / aspect)
-        return max(round(height * aspect / 16), 2) * 16, max(round(height / 16), 2) * 16

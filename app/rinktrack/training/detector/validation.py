@@ -5,25 +5,18 @@ from collections.abc import Sequence
 import polars as pl
 import torch
 
-from rinktrack.core.arrays import Image
-from rinktrack.core.detections import Detections
 from rinktrack.core.tables import BOX_COLUMNS
 from rinktrack.cv.detection.decoding import decode_cells
 from rinktrack.evaluation.average_precision import average_precision
+from rinktrack.training.passes import cells_of
 from rinktrack.training.pictures import Clip
-
-
-@torch.no_grad()
-def detect_with(network: torch.nn.Module, image: Image, min_score: float) -> Detections:
-    batch = torch.from_numpy(image)[None].to(next(network.parameters()).device)
-    return decode_cells(network(batch)[0].cpu().numpy(), min_score)
 
 
 def validate(network: torch.nn.Module, clips: Sequence[Clip]) -> dict[str, float]:
     """Return AP, AP50 and AP75 over all people."""
     truth, found = [], []
     for frame, picture in enumerate(still() for clip in clips for still in clip):
-        detections = detect_with(network, picture.image, min_score=0.1)
+        detections = decode_cells(cells_of(network, picture.image), min_score=0.1)
         shared = {"frame": pl.lit(frame), "role": pl.lit(None, pl.String)}
         people = pl.DataFrame(picture.people.xyxy_px, BOX_COLUMNS, orient="row")
         truth.append(

@@ -6,8 +6,9 @@ import numpy as np
 from torch import nn
 
 from rinktrack.core import boxes
+from rinktrack.cv.detection.decoding import decode_cells
+from rinktrack.training.passes import cells_of
 from rinktrack.training.pictures import Picture, Still
-from rinktrack.training.validation import detect_with
 
 _MIN_SCORE = 0.4
 _MIN_SHARE_INSIDE = 0.8
@@ -21,7 +22,7 @@ def tighten(still: Still, teacher: nn.Module) -> Picture:
     loose = np.flatnonzero((weight > 0) & (weight < 1))
     if not len(loose):
         return picture
-    found = detect_with(teacher, picture.image, _MIN_SCORE)
+    found = decode_cells(cells_of(teacher, picture.image), _MIN_SCORE)
     taken = boxes.iou_matrix(found.xyxy_px, xyxy_px[weight == 1]).max(axis=1, initial=0) > 0.5
     for row in loose[np.argsort(boxes.areas(xyxy_px[loose]))]:
         inside = boxes.shared_areas(found.xyxy_px, xyxy_px[row]) / boxes.areas(found.xyxy_px)

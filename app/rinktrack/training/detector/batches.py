@@ -16,10 +16,10 @@ from rinktrack.training.augment import (
     random_recolouring,
     random_view,
 )
-from rinktrack.training.cutouts import cut_out_people, paste_beside_someone
+from rinktrack.training.detector.cutouts import cut_out_people, paste_beside_someone
+from rinktrack.training.detector.recipe import DetectorRecipe
+from rinktrack.training.detector.targets import cell_targets
 from rinktrack.training.pictures import Clip, Picture, Still
-from rinktrack.training.recipe import DetectorRecipe
-from rinktrack.training.targets import cell_targets
 
 _FOCUS_ON_PERSON_SHARE = 0.8  # other crops fall anywhere, and show crowds and benches
 _BEHIND_BOARDS_SHARE = 0.1

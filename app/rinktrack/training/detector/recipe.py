@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from rinktrack.core.settings import Settings, Share
-from rinktrack.cv.detection.layout import Architecture
-from rinktrack.learning.loop import Schedule
+from rinktrack.cv.detection.layout import DetectorArchitecture
+from rinktrack.training.passes import Recipe
 
 CropSide = Annotated[int, Field(ge=32, multiple_of=16)]
 
@@ -40,11 +40,8 @@ class Batches(Settings):
     cached_pictures: NonNegativeInt = 4000  # of 1 MB each
 
 
-class DetectorRecipe(Settings):
-    start_from: str = "default"  # "default", a model folder, "imagenet" (a download) or "random"
-    architecture: Architecture = Architecture()  # a model to start from brings its own
-    first_pass_steps: NonNegativeInt = 0  # a short pass, whose network tightens the loose boxes
-    schedule: Schedule = Schedule()
+class DetectorRecipe(Recipe):
+    architecture: DetectorArchitecture = DetectorArchitecture()
     batches: Batches = Batches()
     train: tuple[LabelledSet, ...] = (LabelledSet(),)
     simulated: SimulatedSet = SimulatedSet()

@@ -12,13 +12,13 @@ from rinktrack.core import boxes
 from rinktrack.core.errors import InputError, warn
 from rinktrack.core.people import ROLES, UNKNOWN, role_named
 from rinktrack.core.tables import BOX_COLUMNS
-from rinktrack.cv.detection.layout import Architecture
+from rinktrack.cv.architecture import Architecture
 from rinktrack.cv.images import read_image, resize
 from rinktrack.evaluation.formats.coco import read_coco
 from rinktrack.evaluation.formats.yolo import read_yolo
 from rinktrack.evaluation.labels import Labels
+from rinktrack.training.detector.recipe import LabelledSet
 from rinktrack.training.pictures import Clip, People, Picture
-from rinktrack.training.recipe import LabelledSet
 
 _LOOSE_BOX_WEIGHT = 0.25
 _VALIDATION_FOLDERS, _TEST_FOLDERS = {"val", "valid", "validation"}, {"test"}

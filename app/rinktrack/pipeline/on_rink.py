@@ -1,0 +1,87 @@
+"""The part of the merge that needs the rink: each scene's mapping, and its puck."""
+
+from collections.abc import Iterable
+
+import numpy as np
+import polars as pl
+
+from rinktrack.core import tables
+from rinktrack.core.rink import Rink
+from rinktrack.cv.mapping.camera_path import follow_camera
+from rinktrack.cv.mapping.key_frames import choose_rink, fit_key_frames, promising
+from rinktrack.cv.mapping.mapping import Mapping, transform
+from rinktrack.cv.mapping.point_pairs import PickedView, map_by_points
+from rinktrack.cv.mapping.pose import view_to_pixels
+from rinktrack.cv.video import Source
+from rinktrack.pipeline.pieces import Piece
+from rinktrack.pipeline.settings import RinkSettings
+from rinktrack.trackers.puck import follow_puck
+from rinktrack.trackers.timeline import Timeline
+from rinktrack.trackers.tracklets import Tracklet
+
+_FRAMES_TO_CHOOSE_BY = 40
+_BOX_HEIGHT_M = 1.6
+_PUCK_BEYOND_BOARDS_M = 0.8  # a puck in the air seems farther away than it is
+
+
+class Mapper:
+    """Maps the scenes of one run. `rink` is None if it was to be found and no frame fits one."""
+
+    def __init__(
+        self,
+        source: Source,
+        settings: RinkSettings,
+        views: list[PickedView],
+        pieces: Iterable[Piece],
+    ) -> None:
+        self._source, self._views = source, views
+        self.rink = settings.stated_rink()
+        if self.rink is None and not views:
+            frames = [
+                p.line_points[promising(p.line_points, 5)] for p in pieces if len(p.key_frame)
+            ]
+            points = np.concatenate(frames) if frames else np.empty((0, 0, 3))
+            self.rink = choose_rink(points[promising(points, _FRAMES_TO_CHOOSE_BY)], source.aspect)
+
+    def map_scene(self, scene: list[Piece], timeline: Timeline) -> Mapping:
+        frame = np.concatenate([piece.frame for piece in scene])
+        motion = np.concatenate([piece.camera_motion for piece in scene])
+        if self._views:
+            return map_by_points(self._views, frame, motion)
+        keyed = [piece for piece in scene if len(piece.key_frame)]
+        if self.rink is None or not keyed:
+            return Mapping.unknown(len(frame))
+        fits = [
+            fit_key_frames(piece.line_points, self.rink, self._source.aspect) for piece in keyed
+        ]
+        poses, qualities = map(np.concatenate, zip(*fits, strict=True))
+        key = np.concatenate([piece.key_frame for piece in keyed]) - frame[0]
+        to_pixels = view_to_pixels(self._source.size, self._source.aspect)
+        return follow_camera(timeline.time_s, motion, key, poses, qualities, to_pixels)
+
+
+def puck_table(
+    scene: list[Piece], timeline: Timeline, mapping: Mapping, rink: Rink, people: list[Tracklet]
+) -> pl.DataFrame:
+    """Return one row for each frame. With nobody in the scene, there is no puck either."""
+    frames = np.concatenate([piece.frame for piece in scene])
+    table = pl.DataFrame({"frame": frames, "time_s": timeline.time_s})
+    if people:
+        frame = np.concatenate([piece.puck_frame for piece in scene])
+        uv_px, score = np.hsplit(np.concatenate([piece.puck_candidates for piece in scene]), [2])
+        xy_m = transform(mapping.image_to_rink[frame - frames[0]], uv_px)
+        possible = ~(rink.beyond_boards_m(xy_m) > _PUCK_BEYOND_BOARDS_M)
+        heights_px = np.concatenate([timeline.steady(p.frame, p.xyxy_px)[:, 3] for p in people])
+        px_per_m = float(np.median(heights_px)) / _BOX_HEIGHT_M
+        path_px, seen = follow_puck(
+            frame[possible], uv_px[possible], score[possible, 0], timeline, px_per_m
+        )
+        path_m = rink.keep_inside(transform(mapping.image_to_rink, path_px), 0)
+        columns = dict(
+            zip(("u_px", "v_px", "x_m", "y_m"), np.hstack([path_px, path_m]).T, strict=True)
+        )
+        table = table.hstack(pl.DataFrame(columns, nan_to_null=True))
+        table = table.with_columns(
+            interpolated=pl.when(pl.col("u_px").is_not_null()).then(pl.Series(~seen))
+        )
+    return tables.conform(table, tables.PUCK)

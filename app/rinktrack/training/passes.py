@@ -1,0 +1,133 @@
+"""What the training commands share: recipes, starting points, and a pass that writes a model."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+from typing import Generic, Self, TypeVar
+
+import numpy as np
+import torch
+from pydantic import NonNegativeInt
+
+from rinktrack.core.arrays import Floats, Image
+from rinktrack.core.configs import config_path
+from rinktrack.core.errors import InputError
+from rinktrack.core.settings import Settings, override, read_toml
+from rinktrack.cv.architecture import Architecture
+from rinktrack.cv.models import Model, build_network
+from rinktrack.learning.devices import choose_device
+from rinktrack.learning.loop import CHECKPOINT_FILE, Batch, Report, Schedule, Task, train
+from rinktrack.learning.weights import WEIGHTS_FILE, save_weights
+
+LOG_FILE = "log.jsonl"
+Figures = dict[str, float]
+OnProgress = Callable[[int, int], None]  # steps done, and all steps
+
+
+class Recipe(Settings):
+    start_from: str = "default"  # "default", a model folder, "imagenet" (a download) or "random"
+    architecture: Architecture  # a model to start from brings its own
+    first_pass_steps: NonNegativeInt = 0  # a short pass, whose network then improves the labels
+    schedule: Schedule = Schedule()
+
+    def read(self, name: str | Path, steps: int | None) -> Self:
+        """Lay a shipped recipe or a TOML file over this one."""
+        path = config_path("recipe", name)
+        recipe = override(self, read_toml(path), path)
+        return (
+            recipe if steps is None else override(recipe, {"schedule": {"steps": steps}}, "--steps")
+        )
+
+
+RecipeT = TypeVar("RecipeT", bound=Recipe)
+
+
+@dataclass(frozen=True)
+class Course:
+    """What one pass learns from."""
+
+    make_batch: Callable[[int, np.random.Generator], Batch]
+    losses: Callable[[torch.Tensor, dict[str, torch.Tensor]], dict[str, torch.Tensor]]
+    validate: Callable[[torch.nn.Module], Figures] | None = None
+
+
+@dataclass(frozen=True)
+class Trainer(Generic[RecipeT]):
+    data: Path
+    # Takes the recipe, and the first pass's network if there has been one.
+    make_course: Callable[[RecipeT, torch.nn.Module | None], Course]
+    device: str
+    on_progress: OnProgress | None
+
+    def run(self, recipe: RecipeT, output: Path) -> Figures:
+        """Write a model folder, resuming if it holds a checkpoint. Return the last figures."""
+        if not self.data.exists():
+            raise InputError(f"{self.data}: no such file or folder")
+        if _is_finished(output):
+            raise InputError(f"{output}: holds a finished model; choose a new folder")
+        if not recipe.first_pass_steps:
+            return self._run_pass(recipe, output, None)
+        first = output / "first-pass"
+        if not _is_finished(first):
+            schedule = {"steps": recipe.first_pass_steps, "cosine_share": 1, "cooldown_share": 0}
+            self._run_pass(override(recipe, {"schedule": schedule}, "the recipe"), first, None)
+        recipe = recipe.model_copy(update={"start_from": str(first.resolve())})
+        teacher = _starting_point(recipe)[1].to(choose_device(self.device)).eval()
+        return self._run_pass(recipe, output, teacher)
+
+    def _run_pass(self, recipe: RecipeT, output: Path, teacher: torch.nn.Module | None) -> Figures:
+        device = choose_device(self.device)
+        recipe, network = _starting_point(recipe)
+        course = self.make_course(recipe, teacher)
+        recent: dict[str, list[float]] = defaultdict(list)
+        entry: Figures = {}
+
+        def save(trained: torch.nn.Module) -> None:
+            save_weights(
+                trained, output, recipe.architecture.kind, recipe.architecture.model_dump()
+            )
+
+        def on_step(report: Report) -> None:
+            for name, loss in report.losses.items():
+                recent[f"{name}_loss"].append(loss)
+            if report.checkpointed:
+                entry.update(step=report.steps_done, **{k: fmean(v) for k, v in recent.items()})
+                entry.update(course.validate(report.averaged) if course.validate else {})
+                recent.clear()
+                save(report.averaged)
+                with (output / LOG_FILE).open("a") as log:
+                    print(json.dumps(entry), file=log)
+            if self.on_progress:
+                self.on_progress(report.steps_done, recipe.schedule.steps)
+
+        text = f"{self.data.resolve()} {recipe.model_dump_json()}"
+        task = Task(network, course.make_batch, course.losses, text)
+        save(train(task, recipe.schedule, output, device, on_step))
+        (output / "recipe.json").write_text(recipe.model_dump_json(indent=2), encoding="utf-8")
+        (output / CHECKPOINT_FILE).unlink()
+        return entry
+
+
+@torch.no_grad()
+def cells_of(network: torch.nn.Module, image: Image) -> Floats:
+    """Run a network that is in training's hands on one picture."""
+    return (
+        network(torch.from_numpy(image)[None].to(next(network.parameters()).device))[0]
+        .cpu()
+        .numpy()
+    )
+
+
+def _is_finished(folder: Path) -> bool:
+    return (folder / WEIGHTS_FILE).exists() and not (folder / CHECKPOINT_FILE).exists()
+
+
+def _starting_point(recipe: RecipeT) -> tuple[RecipeT, torch.nn.Module]:
+    torch.manual_seed(recipe.schedule.seed)
+    if recipe.start_from in ("imagenet", "random"):
+        return recipe, build_network(recipe.architecture, recipe.start_from == "imagenet")
+    model = Model(recipe.start_from, type(recipe.architecture))
+    return recipe.model_copy(update={"architecture": model.architecture}), model.network()

@@ -1,0 +1,28 @@
+"""The shapes of our networks, for code that must not import torch."""
+
+import math
+from typing import ClassVar
+
+from pydantic import PositiveInt
+
+from rinktrack.core.settings import Settings
+
+HEATMAP_STRIDE_PX = 4
+
+
+class Architecture(Settings):
+    kind: ClassVar[str]  # names the network in its weight file
+    levels: ClassVar[tuple[int, ...]]  # of the backbone; level n has a stride of 2 ** (n + 1)
+
+    backbone: str = "mobilenetv4_conv_small.e2400_r224_in1k"  # a timm model
+    channels: PositiveInt = 32
+    input_area_px: PositiveInt = 768 * 432
+
+    def input_size(self, aspect: float) -> tuple[int, int]:
+        """Return the width and height at which to show a picture with this width over height."""
+        height = math.sqrt(self.input_area_px / aspect)
+        return max(round(height * aspect / 16), 2) * 16, max(round(height / 16), 2) * 16
+
+
+class HeatmapArchitecture(Architecture):
+    maps: ClassVar[int]

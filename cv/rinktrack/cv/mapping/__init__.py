@@ -1,0 +1,1 @@
+"""From pictures to metres on the rink."""
