@@ -16,6 +16,7 @@ from torch import Tensor, nn
 from rinktrack.core.settings import Settings, Share
 from rinktrack.core.threads import map_ahead
 from rinktrack.learning.checkpoints import Checkpoint
+from rinktrack.learning.precision import prepare_bfloat16
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
 Batch = Mapping[str, NDArray[Any]]
@@ -69,6 +70,7 @@ def train(
     optimiser = _make_optimiser(network, schedule)
     both = nn.ModuleDict({"trained": network, "averaged": averaged})
     checkpoint = Checkpoint(folder / CHECKPOINT_FILE, task.recipe_text, both, optimiser)
+    in_bfloat16 = prepare_bfloat16(network, device)
     forward = torch.compile(network, dynamic=False) if schedule.compile else network
     on_cuda = device != "cpu"
 
@@ -79,8 +81,7 @@ def train(
     batches = map_ahead(batch_at, steps, workers=8, ahead=16) if on_cuda else map(batch_at, steps)
     for step, arrays in zip(steps, batches, strict=True):
         batch = {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
-        # On a CPU, bfloat16 slows the gradients of depthwise convolutions down.
-        with torch.autocast("cuda" if on_cuda else "cpu", torch.bfloat16, enabled=on_cuda):
+        with torch.autocast("cuda" if on_cuda else "cpu", torch.bfloat16, enabled=in_bfloat16):
             output = forward(batch["input"])
         losses = task.losses(output.float(), batch)
         optimiser.zero_grad()

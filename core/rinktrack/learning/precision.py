@@ -1,0 +1,28 @@
+"""Training in bfloat16 where that is faster."""
+
+from functools import partial
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+
+def prepare_bfloat16(network: nn.Module, device: str) -> bool:
+    """Return whether to train this network under bfloat16 autocast, and ready it for that."""
+    if device != "cpu":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    if not torch.cpu.get_capabilities().get("amx_bf16"):
+        return False
+    # oneDNN takes up to ten times as long for depthwise gradients in bfloat16.
+    for layer in network.modules():
+        if isinstance(layer, nn.Conv2d) and layer.groups > 1 and layer.weight.requires_grad:
+            layer._conv_forward = partial(_convolve_in_float32, layer)  # type: ignore[method-assign]
+    return True
+
+
+def _convolve_in_float32(
+    layer: nn.Conv2d, planes: Tensor, kernel: Tensor, bias: Tensor | None
+) -> Tensor:
+    geometry = layer.stride, layer.padding, layer.dilation, layer.groups
+    with torch.autocast("cpu", enabled=False):
+        return functional.conv2d(planes.float(), kernel, bias, *geometry).to(planes.dtype)
