@@ -102,4 +102,4 @@ def load_pieces(folder: Path) -> Iterator[Piece]:
                 columns += [list(arrays[f"tracklet_{name}"]) for name in _PER_TRACKLET]
                 tracklets = [Tracklet(*values) for values in zip(*columns, strict=True)]
             own = {name: arrays[name] for name in arrays if not name.startswith("tracklet_")}
-            yield Piece(**own | {"scene": int(own["scene"])}, tracklets=tracklets)
+            yield Piece(int(own.pop("scene")), **own, tracklets=tracklets)

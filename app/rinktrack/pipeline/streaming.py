@@ -49,7 +49,8 @@ def stream(
     **options: Any,
 ) -> Iterator[FrameTracks]:
     """Yield the tracks of every frame, and write nothing. The arguments are those of `track`."""
-    settings = load_settings(tracker=tracker, **options | {"players_only": True})
+    options["players_only"] = True
+    settings = load_settings(tracker=tracker, **options)
     if settings.tracker == "offline":
         raise InputError("`offline` needs whole scenes; stream with 'online' or 'sort'")
     opened = open_source(source, fps)

@@ -52,7 +52,7 @@ class RinkMap:
         chart, area = self._ice.copy(), image[self._area]
         seen_px = cv2.perspectiveTransform(self._grid_m, rink_to_image)
         in_view = cv2.inRange(seen_px, np.zeros(2), np.array(image.shape[1::-1], float))
-        cv2.copyTo(cv2.convertScaleAbs(chart, alpha=0.8), ~in_view, chart)
+        cv2.copyTo(cv2.convertScaleAbs(chart, alpha=0.8), cv2.bitwise_not(in_view), chart)
         cv2.copyTo(chart, self._inside, area)
         brush.stroke(area, self._boards_px, (70, 70, 70), 1)
         dots = [

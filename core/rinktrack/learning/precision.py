@@ -4,7 +4,6 @@ from functools import partial
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 
 def prepare_bfloat16(network: nn.Module, device: str) -> bool:
@@ -23,6 +22,5 @@ def prepare_bfloat16(network: nn.Module, device: str) -> bool:
 def _convolve_in_float32(
     layer: nn.Conv2d, planes: Tensor, kernel: Tensor, bias: Tensor | None
 ) -> Tensor:
-    geometry = layer.stride, layer.padding, layer.dilation, layer.groups
     with torch.autocast("cpu", enabled=False):
-        return functional.conv2d(planes.float(), kernel, bias, *geometry).to(planes.dtype)
+        return nn.Conv2d._conv_forward(layer, planes.float(), kernel, bias).to(planes.dtype)

@@ -42,7 +42,7 @@ def paint_ice(rink: Rink, rng: Generator) -> Image:
             brush.stroke(painted, points_px, colour, mark.width_m * ICE_PX_PER_M - 1)
     opacity = rng.uniform(0.3, 1)  # paint lies under ice and snow
     # The blur stands in for the averaging that a camera does down the foreshortened ice.
-    ice = cv2.blur(cv2.addWeighted(painted, opacity, ice, 1 - opacity, 0), (1, 3))
+    ice[:] = cv2.blur(cv2.addWeighted(painted, opacity, ice, 1 - opacity, 0), (1, 3))
     light = rng.uniform(205, 240) + rng.normal(0, 3, 3) + rng.normal(0, 3, (12, 28, 1))
     scuffs = rng.normal(0, rng.uniform(0, 3), (150, 200, 1))
     lighting = cv2.resize(

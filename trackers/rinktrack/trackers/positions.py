@@ -62,9 +62,8 @@ def _measure(
         return back_project(projection, np.column_stack([middle_px, v_px])[:, None], height_m)[:, 0]
 
     hidden |= rink.beyond_boards_m(at_height(bottom_px, BOARDS_HEIGHT_M)) > -0.25
-    plane = (
-        projection[:, 1] - top_px[:, None] * projection[:, 2]
-    )  # all that shows at the head's row
+    # The plane of all that shows in the head's row of pixels.
+    plane = projection[:, 1] - top_px[:, None] * projection[:, 2]
     height_m = -((plane[:, :2] * xy_m).sum(axis=1) + plane[:, 3]) / plane[:, 2]
     usual_m = float(np.median(height_m[~hidden])) if (~hidden).sum() >= 5 else _USUAL_HEIGHT_M
     # Behind the far boards stands the bench, whose skates are hidden too.

@@ -35,7 +35,7 @@ def simulated_arena(
 ) -> list[PosedPicture]:
     """Return views of one arena from many places, mostly with a real crowd in its stands."""
     rng, rink = np.random.default_rng(index), (NHL, IIHF)[index % 2]
-    crowd = _real_crowd(stills[rng.integers(len(stills))]) if stills and index % 5 else None
+    crowd = _real_crowd(stills[int(rng.integers(len(stills)))]) if stills and index % 5 else None
     broadcast = Broadcast(FIRST_SEED + index, duration_s=2, rink=rink, crowd=crowd)
     pictures = []
     for _ in range(VIEWS_PER_ARENA):
@@ -71,7 +71,7 @@ def lines_crop(
     landmarks = landmarks_of(picture.rink)
     ends_px = project(view_to_pixels(whole) @ projection(picture.pose), landmarks.ends_m)
     shown = landmarks.visible_from(picture.pose[POSITION])
-    shown &= ((ends_px > -5) & (ends_px < np.add(whole, 5))).all(axis=2).any(axis=1)
+    shown &= np.any(((ends_px > -5) & (ends_px < np.add(whole, 5))).all(axis=2), axis=1)
     fixed_point = np.round((into_crop(ends_px[shown]) - 0.5) * 8).astype(np.int32)
     cells = size[0] // HEATMAP_STRIDE_PX, size[1] // HEATMAP_STRIDE_PX
     heat = np.zeros((*cells[::-1], len(KINDS)), np.float32)

@@ -33,14 +33,14 @@ def follow_camera(
     if not steady.any():
         return mapping
     key_s, qualities = time_s[key[steady]], qualities[steady]
-    drift = smooth(key_s, drift[steady], qualities**2, _SMOOTHING_S)
+    slow_drift = smooth(key_s, drift[steady], qualities**2, _SMOOTHING_S)
 
     after = key_s.searchsorted(time_s)
     bounds_s = np.r_[-np.inf, key_s, np.inf]
     from_key_s = np.minimum(time_s - bounds_s[after], bounds_s[after + 1] - time_s)
     bridged = (np.diff(bounds_s)[after] <= _MAX_BRIDGE_S) & np.isfinite(motion[:, 0, 0])
     rows = (from_key_s <= _REACH_S) | bridged
-    matrices = to_pixels @ projection((added_up + interpolate(time_s, key_s, drift))[rows])
+    matrices = to_pixels @ projection((added_up + interpolate(time_s, key_s, slow_drift))[rows])
     mapping.projection[rows] = matrices
     mapping.image_to_rink[rows] = np.linalg.inv(matrices[..., [0, 1, 3]])
     mapping.quality[rows] = (np.interp(time_s, key_s, qualities) * np.exp(-from_key_s / 4))[rows]
