@@ -10,7 +10,7 @@ def prepare_bfloat16(network: nn.Module, device: str) -> bool:
     """Return whether to train this network under bfloat16 autocast, and ready it for that."""
     if device != "cpu":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    if not torch.cpu.get_capabilities().get("amx_bf16"):
+    if not any(map(torch.cpu.get_capabilities().get, ("amx_bf16", "avx512_bf16"))):
         return False
     # oneDNN takes up to ten times as long for depthwise gradients in bfloat16.
     for layer in network.modules():
