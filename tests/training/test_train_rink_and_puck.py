@@ -32,7 +32,7 @@ def stills(tmp_path_factory):
 
 
 SMALL = {
-    "puck": "simulated_pictures = 1\ncrops = 4\n",
+    "puck": "simulated_pictures = 1\ncrops = 4\nfirst_pass_steps = 1\n",
     "rink": "simulated_arenas = 1\ncrops = 2\ncrop_px = [96, 64]\nfirst_pass_steps = 1\n",
 }
 

@@ -1,5 +1,7 @@
 """Training crops for the puck: real pucks, drawn ones, and look-alike skates and sticks."""
 
+from typing import NamedTuple
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -14,6 +16,13 @@ _SPREAD_PX = 2.6
 _PUCK_WIDTH_OF_PERSON = 0.05  # 7.6 cm, of a crouching skater's height
 
 
+class Example(NamedTuple):
+    image: Image
+    pucks_px: Floats  # (N, 2) centres
+    people_px: Floats  # (N, 4) boxes
+    decoys_px: Floats = np.empty((0, 2))  # spots that an earlier network took for the puck
+
+
 def snap_to_dark(image: Image, xyxy_px: Floats) -> Floats:
     """Return the darkest spot near the middle of each box, since the boxes are loose."""
     centres_px = boxes.centres(xyxy_px)
@@ -26,10 +35,9 @@ def snap_to_dark(image: Image, xyxy_px: Floats) -> Floats:
     return centres_px
 
 
-def puck_crop(
-    image: Image, pucks_px: Floats, people_px: Floats, side_px: int, rng: Generator
-) -> tuple[Image, Floats]:
-    """Return a crop and its heat map. `pucks_px` are (N, 2) centres, and `people_px` boxes."""
+def puck_crop(example: Example, side_px: int, rng: Generator) -> tuple[Image, Floats]:
+    """Return a crop and its heat map."""
+    image, pucks_px, people_px, decoys_px = example
     person_px = float(np.median(boxes.sizes(people_px)[:, 1])) if len(people_px) else 110.0
     choice, focus_px = rng.random(), rng.random(2) * image.shape[1::-1]
     if choice < 0.3 and len(pucks_px):
@@ -37,6 +45,8 @@ def puck_crop(
     elif choice < 0.7 and len(people_px):
         x1, _, x2, y2 = people_px[rng.integers(len(people_px))]
         focus_px = np.array([(x1 + x2) / 2 + rng.normal(0, 0.5 * person_px), y2])
+    if choice > 0.5 and len(decoys_px) and rng.random() < 0.8:
+        focus_px = decoys_px[rng.integers(len(decoys_px))]
     zoom = float(np.exp(rng.uniform(-0.3, 0.35)))
     crop, into_crop = random_crop(image, focus_px, (side_px, side_px), zoom, rng)
     centres_px = list(into_crop(pucks_px))
