@@ -53,11 +53,12 @@ def test_unmapped_frames_keep_their_boxes_and_get_no_place():
     assert np.isfinite(motion).all(axis=1).tolist() == [True] * 30 + [False] * 60
 
 
-def followed(*candidates):
+def followed(*candidates, box_px=(0, 0, 30, 80)):
     """Each kind of candidate is its frames, its pixels on every frame, and its score."""
     rows = np.vstack([np.column_stack([FRAME, uv, np.full(90, s)])[at] for at, uv, s in candidates])
     rows = rows[np.argsort(rows[:, 0], kind="stable")]
-    return follow_puck(rows[:, 0].astype(int), rows[:, 1:3], rows[:, 3], TIMELINE, px_per_m=50)
+    person = Tracklet(FRAME, box_px + np.zeros((90, 4)), np.ones(90), *np.empty((4, 0)))
+    return follow_puck(rows[:, 0].astype(int), rows[:, 1:3], rows[:, 3], TIMELINE, [person])
 
 
 BOUNCE_PX = np.column_stack([1200 - np.abs(FRAME - 45) * 25.0, 200 + 3.0 * FRAME])
@@ -77,6 +78,18 @@ def test_short_hiding_is_bridged_and_long_hiding_is_null():
     assert path_px[:40] == pytest.approx(BOUNCE_PX[:40])
     assert not seen[10:20].any()
     assert np.isnan(path_px[40:70]).all()
+
+
+def test_a_bounce_that_nobody_saw_is_not_cut_short_by_a_straight_line():
+    path_px, _ = followed((np.r_[0:38, 50:90], BOUNCE_PX, 0.7))
+    assert np.flatnonzero(np.isnan(path_px[:, 0])).tolist() == list(range(38, 50))
+
+
+def test_a_spot_on_a_helmet_is_no_puck_but_one_at_the_skates_is():
+    box_px = np.add([300, 300, 330, 380], 5.0 * FRAME[:, None] * [1, 0, 1, 0])
+    for down_px, is_puck in ((5, False), (75, True)):
+        spot = slice(None), box_px[:, :2] + [15, down_px], 0.55
+        assert followed(spot, box_px=box_px)[1].mean() == is_puck
 
 
 def test_clutter_alone_is_no_puck():

@@ -20,7 +20,6 @@ from rinktrack.trackers.timeline import Timeline
 from rinktrack.trackers.tracklets import Tracklet
 
 _FRAMES_TO_CHOOSE_BY = 40
-_BOX_HEIGHT_M = 1.6
 _PUCK_BEYOND_BOARDS_M = 0.8  # a puck in the air seems farther away than it is
 
 
@@ -71,10 +70,8 @@ def puck_table(
         uv_px, score = np.hsplit(np.concatenate([piece.puck_candidates for piece in scene]), [2])
         xy_m = transform(mapping.image_to_rink[frame - frames[0]], uv_px)
         possible = ~(rink.beyond_boards_m(xy_m) > _PUCK_BEYOND_BOARDS_M)
-        heights_px = np.concatenate([timeline.steady(p.frame, p.xyxy_px)[:, 3] for p in people])
-        px_per_m = float(np.median(heights_px)) / _BOX_HEIGHT_M
         path_px, seen = follow_puck(
-            frame[possible], uv_px[possible], score[possible, 0], timeline, px_per_m
+            frame[possible], uv_px[possible], score[possible, 0], timeline, people
         )
         path_m = rink.keep_inside(transform(mapping.image_to_rink, path_px), 0)
         columns = dict(

@@ -1,36 +1,45 @@
 """One puck through a whole scene: the best path through every frame's candidates.
 
-A path gains by each candidate's score. It pays to start, to go unseen and to change its velocity.
-Boxes play no part, so the puck may move many times its own width between frames. Nothing is
-smoothed, which leaves bounces as sharp as they were seen.
+A path gains by each candidate's evidence. It pays to start, to go unseen and to change its
+velocity. Overlap plays no part, so the puck may move many times its own width between frames.
+Nothing is smoothed, which leaves bounces as sharp as they were seen.
 """
+
+from collections.abc import Sequence
 
 import numpy as np
 
-from rinktrack.core.arrays import Bools, Floats, Ints, expand_ranges
+from rinktrack.core.arrays import Bools, Floats, Ints
 from rinktrack.core.smoothing import interpolate
+from rinktrack.trackers.puck_evidence import log_odds, on_bodies
 from rinktrack.trackers.timeline import Timeline
+from rinktrack.trackers.tracklets import Tracklet
 
-_EVEN_SCORE = 0.25  # a candidate with this score neither helps nor hurts
-_START_COST, _UNSEEN_COST_PER_S, _STANDING_COST = 5.0, 4.0, 1.2
+_BOX_HEIGHT_M = 1.6
+_START_COST, _UNSEEN_COST_PER_S = 6.5, 3.5
 _MAX_HIDDEN_S, _MAX_SPEED_MPS = 0.6, 50.0
-_KICK_COST = 2.5  # of a pass, a shot or a bounce, after which the old velocity says nothing
+_KICK_COST = 3.0  # of a pass, a shot or a bounce, after which the old velocity says nothing
 _NOISE_M, _WANDER_MPS = 0.1, 3.0
-_STANDING_M, _STANDING_S = 0.12, (0.5, 0.7)
+_STALE_S = 0.15  # the mean velocity over a longer gap may not be the one at its end
+_MAX_DOUBT_M, _MIN_PART_GAIN = 1.5, 1.0
+_FLIGHT_MPS, _FLIGHT_GAIN = 6.0, 1.0  # skates, tape and helmets are mostly slower
 
 
 def follow_puck(
-    frame: Ints, uv_px: Floats, score: Floats, timeline: Timeline, px_per_m: float
+    frame: Ints, uv_px: Floats, score: Floats, timeline: Timeline, people: Sequence[Tracklet]
 ) -> tuple[Floats, Bools]:
     """Return the puck's pixel on each frame of the scene, NaN if lost, and where it was seen.
 
-    Candidates are in order of frame. `px_per_m` is the rough scale of the steady plane.
+    Candidates are in order of frame. `people`, of whom there is at least one, give the scale.
     """
     path_px, seen = np.full((len(timeline.time_s), 2), np.nan), np.zeros(len(timeline.time_s), bool)
     steady_px, time_s = timeline.steady(frame, np.tile(uv_px, 2)), timeline.times_s(frame)
-    xy_m = steady_px[:, :2] / px_per_m
-    gain = _logit(score) - _logit(_EVEN_SCORE) - _STANDING_COST * _stands_still(time_s, xy_m)
-    for stretch in _best_stretches(time_s, xy_m, gain):
+    heights_px = np.concatenate([timeline.steady(p.frame, p.xyxy_px)[:, 3] for p in people])
+    xy_m = steady_px[:, :2] * _BOX_HEIGHT_M / np.median(heights_px)
+    gain = log_odds(time_s, xy_m, score, on_bodies(frame, uv_px, people))
+    stretches = _best_stretches(time_s, xy_m, gain)
+    parts = (part for s in stretches for part in np.split(s, _doubtful_gaps(time_s[s], xy_m[s])))
+    for stretch in (part for part in parts if gain[part].sum() > _MIN_PART_GAIN):
         frames = np.arange(frame[stretch[0]], frame[stretch[-1]] + 1)
         filled_px = interpolate(timeline.times_s(frames), time_s[stretch], steady_px[stretch])
         path_px[frames - timeline.first_frame] = timeline.in_picture(frames, filled_px)[:, :2]
@@ -38,15 +47,14 @@ def follow_puck(
     return path_px, seen
 
 
-def _logit(chance: Floats | float) -> Floats:
-    return np.log(chance) - np.log1p(-np.minimum(chance, 0.999))
-
-
-def _stands_still(time_s: Floats, xy_m: Floats) -> Bools:
-    """Find the candidates that are in the same spot half a second earlier or later."""
-    earlier, later = expand_ranges(*(time_s.searchsorted(time_s + lag_s) for lag_s in _STANDING_S))
-    same = np.linalg.norm(xy_m[earlier] - xy_m[later], axis=1) < _STANDING_M
-    return np.bincount(np.r_[earlier[same], later[same]], minlength=len(time_s)) >= 2
+def _doubtful_gaps(time_s: Floats, xy_m: Floats) -> Ints:
+    """Return the rows that follow a gap in which the puck turned, nobody knows where."""
+    step_m, gap_s = np.diff(xy_m, axis=0), np.diff(time_s)[:, None]
+    velocity_mps = np.pad(step_m / gap_s, ((1, 1), (0, 0)))
+    # A straight line will do if it goes on as the puck came, or as it left.
+    expected_m = np.array([velocity_mps[:-2], velocity_mps[2:]]) * gap_s
+    doubt_m = np.linalg.norm(step_m - expected_m, axis=2).min(axis=0)
+    return np.flatnonzero(doubt_m > _MAX_DOUBT_M) + 1
 
 
 def _best_stretches(time_s: Floats, xy_m: Floats, gain: Floats) -> list[Ints]:
@@ -61,7 +69,8 @@ def _best_stretches(time_s: Floats, xy_m: Floats, gain: Floats) -> list[Ints]:
         if len(recent := np.arange(time_s.searchsorted(time_s[first] - _MAX_HIDDEN_S), first)):
             gap_s = time_s[first] - time_s[recent]
             step_m = xy_m[now, None] - xy_m[recent]
-            cost = _link_costs(step_m, gap_s, velocity_mps[recent], is_start[recent])
+            is_fresh = is_start[recent] | (time_s[recent] - time_s[before[recent]] > _STALE_S)
+            cost = _link_costs(step_m, gap_s, velocity_mps[recent], is_fresh)
             way_in = (total[recent] - cost).argmax(axis=1)
             via = (total[recent] - cost).max(axis=1)
             linked = via > total[now]
@@ -79,12 +88,13 @@ def _best_stretches(time_s: Floats, xy_m: Floats, gain: Floats) -> list[Ints]:
     return np.split(chosen, np.flatnonzero(is_start[chosen]))[1:]
 
 
-def _link_costs(step_m: Floats, gap_s: Floats, velocity_mps: Floats, is_start: Bools) -> Floats:
-    """The cost of (new, old, 2) steps from old candidates that have these velocities."""
+def _link_costs(step_m: Floats, gap_s: Floats, velocity_mps: Floats, is_fresh: Bools) -> Floats:
+    """The cost of (new, old, 2) steps from old candidates; fresh ones may take any velocity."""
     miss_m = np.linalg.norm(step_m - velocity_mps * gap_s[:, None], axis=2)
     gliding = np.log1p(np.square(miss_m / (_NOISE_M + _WANDER_MPS * gap_s)))
+    gliding -= _FLIGHT_GAIN * (np.linalg.norm(velocity_mps, axis=1) > _FLIGHT_MPS)
     speed_share = np.linalg.norm(step_m, axis=2) / (_NOISE_M + _MAX_SPEED_MPS * gap_s)
-    kicked = _KICK_COST * (speed_share + ~is_start)
+    kicked = _KICK_COST * (speed_share + ~is_fresh)
     return np.where(
         speed_share < 1, np.minimum(gliding, kicked) + _UNSEEN_COST_PER_S * gap_s, np.inf
     )

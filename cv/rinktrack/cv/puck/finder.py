@@ -12,7 +12,7 @@ from rinktrack.cv.architecture import HeatmapArchitecture
 from rinktrack.cv.heatmaps import centroids, chances
 from rinktrack.cv.models import Model, Runner
 
-MAX_CANDIDATES = 5
+MAX_CANDIDATES = 10
 _MIN_LOGIT = -2.2
 
 
