@@ -37,7 +37,8 @@ def line_points(logits: Floats, aspect: float) -> Floats:
 
     Any first part of the rows is a fair sample of the picture, with rare kinds favoured.
     """
-    row, column, kind = np.nonzero(logits > _MIN_LOGIT)
+    # The thin black frame around many broadcasts looks like the near rail.
+    row, column, kind = np.add(np.nonzero(logits[1:-1, 1:-1] > _MIN_LOGIT), [[1], [1], [0]])
     # One cell in each 2×2 block, and one for each spot, is plenty.
     block = np.where(kind >= FIRST_SPOT, 8, 2)
     order = np.argsort(-logits[row, column, kind], kind="stable")
