@@ -10,10 +10,12 @@ from rinktrack.core.rink import IIHF, NHL, rink_named
 from rinktrack.cv.mapping.camera_path import follow_camera
 from rinktrack.cv.mapping.key_frames import choose_rink, fit_key_frames
 from rinktrack.cv.mapping.landmarks import KINDS, landmarks_of
+from rinktrack.cv.mapping.line_finder import LineFinder
 from rinktrack.cv.mapping.mapping import transform
 from rinktrack.cv.mapping.point_pairs import map_by_points, read_point_pairs
 from rinktrack.cv.mapping.pose import aimed, back_project, project, projection, view_to_pixels
-from rinktrack.cv.mapping.quality import MIN_QUALITY
+from rinktrack.cv.mapping.quality import MIN_QUALITY, suits_people
+from rinktrack.simulation import Broadcast
 
 ASPECT, SPOT_M, TO_PIXELS = 16 / 9, np.array([0.5, -31, 12.0]), view_to_pixels((1280, 720))
 PROBES = np.array([[-0.4, 0], [0.4, 0], [0, 0.2]])
@@ -75,16 +77,34 @@ def test_the_cameras_spot_tells_the_blue_lines_apart():
     [
         points_seen(looking_at(15, 0, spot_m=np.array([45, 0.01, 14]))),
         points_seen(looking_at(21, 0, spot_m=np.array([31, -15, 4]))),
+        points_seen(looking_at(26, 1, 8)),
         points_seen(looking_at(0, 10), kinds=["boards"]),
         np.column_stack(
             [np.random.default_rng(0).uniform(-0.28, 0.28, (320, 2)), np.arange(320) % 8]
         ),
         np.full((320, 3), np.nan),
     ],
-    ids=["end camera", "corner camera", "one line", "noise", "nothing"],
+    ids=["end camera", "corner camera", "close-up", "one line", "noise", "nothing"],
 )
 def test_other_views_get_no_camera(points):
     assert fit_key_frames(points[None], NHL, ASPECT)[1][0] < MIN_QUALITY
+
+
+@pytest.mark.parametrize(("height_m", "is_suited"), [(1.2, True), (2.0, True), (4.0, False)])
+def test_a_fit_that_makes_giants_of_the_players_is_refused(height_m, is_suited):
+    matrix = TO_PIXELS @ projection(looking_at(0))
+    corners_px = project(matrix, np.array([[-0.4, 0, height_m], [0.4, 0, 0]]))
+    assert suits_people(matrix, corners_px.reshape(1, 4)) is is_suited
+
+
+def test_black_bars_are_not_taken_for_the_boards():
+    image = Broadcast(3, 1).render(0).image
+    image[-90:] = image[:, :120] = 0
+    (points,) = LineFinder()([image])
+    found_px = transform(TO_PIXELS, points[np.isfinite(points[:, 2]), :2])
+    assert len(found_px) > 100
+    assert (found_px[:, 0] > 125).all()
+    assert (found_px[:, 1] < 625).all()
 
 
 def test_camera_motion_bridges_short_gaps_and_outvotes_a_wrong_fit():

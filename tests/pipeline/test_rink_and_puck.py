@@ -31,7 +31,9 @@ def test_real_footage_is_mapped_and_its_puck_found(vision, tmp_path):
     assert figures["top m/s"] < 12
 
 
-@pytest.mark.parametrize("name", ["pedestrians/TUD-Campus", "clips/lowres/001.avi"])
+@pytest.mark.parametrize(
+    "name", ["pedestrians/TUD-Campus", "clips/lowres/001.avi", "clips/lowres/301.avi"]
+)
 def test_streets_and_close_ups_are_not_mapped(vision, tmp_path, name):
     run = track(vision / name, tmp_path, video=False, end_s=1)
     assert run.rink is None

@@ -53,12 +53,14 @@ def test_unmapped_frames_keep_their_boxes_and_get_no_place():
     assert np.isfinite(motion).all(axis=1).tolist() == [True] * 30 + [False] * 60
 
 
-def followed(*candidates, box_px=(0, 0, 30, 80)):
+def followed(*candidates, box_px=(0, 0, 30, 80), is_mapped=True):
     """Each kind of candidate is its frames, its pixels on every frame, and its score."""
     rows = np.vstack([np.column_stack([FRAME, uv, np.full(90, s)])[at] for at, uv, s in candidates])
     rows = rows[np.argsort(rows[:, 0], kind="stable")]
     person = Tracklet(FRAME, box_px + np.zeros((90, 4)), np.ones(90), *np.empty((4, 0)))
-    return follow_puck(rows[:, 0].astype(int), rows[:, 1:3], rows[:, 3], TIMELINE, [person])
+    return follow_puck(
+        rows[:, 0].astype(int), rows[:, 1:3], rows[:, 3], TIMELINE, [person], is_mapped
+    )
 
 
 BOUNCE_PX = np.column_stack([1200 - np.abs(FRAME - 45) * 25.0, 200 + 3.0 * FRAME])
@@ -90,6 +92,12 @@ def test_a_spot_on_a_helmet_is_no_puck_but_one_at_the_skates_is():
     for down_px, is_puck in ((5, False), (75, True)):
         spot = slice(None), box_px[:, :2] + [15, down_px], 0.55
         assert followed(spot, box_px=box_px)[1].mean() == is_puck
+
+
+def test_a_scene_with_no_rink_needs_a_clear_puck():
+    path_px = BOUNCE_PX / 5 + 100
+    for score, is_puck in ((0.6, False), (0.9, True)):
+        assert followed((slice(None), path_px, score), is_mapped=False)[1].mean() == is_puck
 
 
 def test_clutter_alone_is_no_puck():

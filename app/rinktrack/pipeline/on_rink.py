@@ -6,12 +6,14 @@ import numpy as np
 import polars as pl
 
 from rinktrack.core import tables
+from rinktrack.core.arrays import Floats
 from rinktrack.core.rink import Rink
 from rinktrack.cv.mapping.camera_path import follow_camera
 from rinktrack.cv.mapping.key_frames import choose_rink, fit_key_frames, promising
 from rinktrack.cv.mapping.mapping import Mapping, transform
 from rinktrack.cv.mapping.point_pairs import PickedView, map_by_points
-from rinktrack.cv.mapping.pose import view_to_pixels
+from rinktrack.cv.mapping.pose import projection, view_to_pixels
+from rinktrack.cv.mapping.quality import suits_people
 from rinktrack.cv.video import Source
 from rinktrack.pipeline.pieces import Piece
 from rinktrack.pipeline.settings import RinkSettings
@@ -56,7 +58,15 @@ class Mapper:
         poses, qualities = map(np.concatenate, zip(*fits, strict=True))
         key = np.concatenate([piece.key_frame for piece in keyed]) - frame[0]
         to_pixels = view_to_pixels(self._source.size, self._source.aspect)
+        people_px = [xyxy_px for piece in keyed for xyxy_px in _people_on_key_frames(piece)]
+        qualities *= list(map(suits_people, to_pixels @ projection(poses), people_px))
         return follow_camera(timeline.time_s, motion, key, poses, qualities, to_pixels)
+
+
+def _people_on_key_frames(piece: Piece) -> list[Floats]:
+    frame = np.concatenate([[], *(tracklet.frame for tracklet in piece.tracklets)])
+    xyxy_px = np.vstack([np.empty((0, 4)), *(tracklet.xyxy_px for tracklet in piece.tracklets)])
+    return [xyxy_px[frame == key] for key in piece.key_frame]
 
 
 def puck_table(
@@ -70,8 +80,9 @@ def puck_table(
         uv_px, score = np.hsplit(np.concatenate([piece.puck_candidates for piece in scene]), [2])
         xy_m = transform(mapping.image_to_rink[frame - frames[0]], uv_px)
         possible = ~(rink.beyond_boards_m(xy_m) > _PUCK_BEYOND_BOARDS_M)
+        is_mapped = bool(np.isfinite(mapping.quality).any())
         path_px, seen = follow_puck(
-            frame[possible], uv_px[possible], score[possible, 0], timeline, people
+            frame[possible], uv_px[possible], score[possible, 0], timeline, people, is_mapped
         )
         path_m = rink.keep_inside(transform(mapping.image_to_rink, path_px), 0)
         columns = dict(

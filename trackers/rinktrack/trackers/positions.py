@@ -9,7 +9,7 @@ from rinktrack.core.arrays import Floats, group_rows
 from rinktrack.core.rink import BOARDS_HEIGHT_M, Rink
 from rinktrack.core.smoothing import smooth
 from rinktrack.cv.mapping.mapping import Mapping, transform
-from rinktrack.cv.mapping.pose import back_project
+from rinktrack.cv.mapping.pose import back_project, heights_m
 from rinktrack.trackers.timeline import Timeline
 from rinktrack.trackers.tracklets import Tracklet
 
@@ -62,9 +62,7 @@ def _measure(
         return back_project(projection, np.column_stack([middle_px, v_px])[:, None], height_m)[:, 0]
 
     hidden |= rink.beyond_boards_m(at_height(bottom_px, BOARDS_HEIGHT_M)) > -0.25
-    # The plane of all that shows in the head's row of pixels.
-    plane = projection[:, 1] - top_px[:, None] * projection[:, 2]
-    height_m = -((plane[:, :2] * xy_m).sum(axis=1) + plane[:, 3]) / plane[:, 2]
+    height_m = heights_m(projection, xy_m, top_px)
     usual_m = float(np.median(height_m[~hidden])) if (~hidden).sum() >= 5 else _USUAL_HEIGHT_M
     # Behind the far boards stands the bench, whose skates are hidden too.
     by_head = hidden & (xy_m[:, 1] < 0) | (bottom_px > 0.99 * height)

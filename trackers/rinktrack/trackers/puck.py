@@ -26,7 +26,12 @@ _FLIGHT_MPS, _FLIGHT_GAIN = 6.0, 1.0  # skates, tape and helmets are mostly slow
 
 
 def follow_puck(
-    frame: Ints, uv_px: Floats, score: Floats, timeline: Timeline, people: Sequence[Tracklet]
+    frame: Ints,
+    uv_px: Floats,
+    score: Floats,
+    timeline: Timeline,
+    people: Sequence[Tracklet],
+    is_mapped: bool,
 ) -> tuple[Floats, Bools]:
     """Return the puck's pixel on each frame of the scene, NaN if lost, and where it was seen.
 
@@ -36,7 +41,7 @@ def follow_puck(
     steady_px, time_s = timeline.steady(frame, np.tile(uv_px, 2)), timeline.times_s(frame)
     heights_px = np.concatenate([timeline.steady(p.frame, p.xyxy_px)[:, 3] for p in people])
     xy_m = steady_px[:, :2] * _BOX_HEIGHT_M / np.median(heights_px)
-    gain = log_odds(time_s, xy_m, score, on_bodies(frame, uv_px, people))
+    gain = log_odds(time_s, xy_m, score, on_bodies(frame, uv_px, people), is_mapped)
     stretches = _best_stretches(time_s, xy_m, gain)
     parts = (part for s in stretches for part in np.split(s, _doubtful_gaps(time_s[s], xy_m[s])))
     for stretch in (part for part in parts if gain[part].sum() > _MIN_PART_GAIN):

@@ -10,19 +10,23 @@ from rinktrack.core.arrays import Bools, Floats, Ints, expand_ranges, group_rows
 from rinktrack.trackers.tracklets import Tracklet
 
 _MIN_EVEN_SCORE = 0.35
+_MIN_EVEN_SCORE_UNMAPPED = 0.75  # such a scene may show no ice at all
 _STANDING_COST, _ON_BODY_COST = 2.0, 1.0
 _STANDING_M, _STANDING_S = 0.12, (0.25, 0.7)
 _ABOVE_KNEES = 0.65  # of a box's height
 
 
-def log_odds(time_s: Floats, xy_m: Floats, score: Floats, on_body: Bools) -> Floats:
+def log_odds(
+    time_s: Floats, xy_m: Floats, score: Floats, on_body: Bools, is_mapped: bool
+) -> Floats:
     """Return 0 for a candidate that is as strong as the scene's usual best false one."""
     odds = logit(np.minimum(score, 0.999))
     odds -= _STANDING_COST * _stands_still(time_s, xy_m) + _ON_BODY_COST * on_body
     # There is one puck, so each frame's runner-up shows how high this footage's clutter scores.
     frames = group_rows(np.unique(time_s, return_inverse=True)[1])
     runners_up = [np.sort(odds[rows])[-2] if len(rows) > 1 else -np.inf for rows in frames]
-    return odds - max(np.median(runners_up or [-np.inf]), logit(_MIN_EVEN_SCORE))
+    least = logit(_MIN_EVEN_SCORE if is_mapped else _MIN_EVEN_SCORE_UNMAPPED)
+    return odds - max(np.median(runners_up or [least]), least)
 
 
 def on_bodies(frame: Ints, uv_px: Floats, people: Sequence[Tracklet]) -> Bools:

@@ -10,11 +10,12 @@ from rinktrack.core.rink import rink_named
 from rinktrack.cv.mapping.key_frames import USUAL_RINKS, fit_usual_rinks
 from rinktrack.cv.mapping.line_finder import line_points
 from rinktrack.cv.mapping.pose import project, projection, view_to_pixels
+from rinktrack.cv.mapping.quality import MIN_FREE_QUALITY
 from rinktrack.training.passes import cells_of
 from rinktrack.training.rink.pictures import PosedPicture
 from rinktrack.training.stills import LabelledStill
 
-_MIN_QUALITY, _MIN_CIRCLE_IOU = 0.72, 0.7
+_MIN_CIRCLE_IOU = 0.7
 
 
 def self_labelled(stills: Sequence[LabelledStill], teacher: nn.Module) -> list[PosedPicture]:
@@ -26,7 +27,7 @@ def self_labelled(stills: Sequence[LabelledStill], teacher: nn.Module) -> list[P
         fits = fit_usual_rinks(line_points(cells_of(teacher, image), aspect), aspect)
         name, (pose, quality) = max(zip(USUAL_RINKS, fits, strict=True), key=lambda fit: fit[1][1])
         picture = PosedPicture(image, rink_named(name), pose)
-        if quality >= _MIN_QUALITY and circle_overlap(picture, still) >= _MIN_CIRCLE_IOU:
+        if quality >= MIN_FREE_QUALITY and circle_overlap(picture, still) >= _MIN_CIRCLE_IOU:
             pictures.append(picture)
     return pictures
 

@@ -9,7 +9,7 @@ from rinktrack.core.rink import Rink, rink_named
 from rinktrack.cv.mapping.fitting import agreement, refine
 from rinktrack.cv.mapping.landmarks import Landmarks, landmarks_of
 from rinktrack.cv.mapping.pose import POSE_SIZE, POSITION
-from rinktrack.cv.mapping.quality import MIN_POINTS, MIN_QUALITY, quality
+from rinktrack.cv.mapping.quality import MIN_FREE_QUALITY, MIN_POINTS, MIN_QUALITY, quality
 from rinktrack.cv.mapping.search import NARROWING, search
 
 USUAL_RINKS = ("60x28", "nhl", "iihf")  # the first lies between the others, so it starts the search
@@ -27,9 +27,9 @@ def fit_usual_rinks(points: Floats, aspect: float) -> list[tuple[Floats, float]]
 def choose_rink(frames: Iterable[Floats], aspect: float) -> Rink | None:
     """Return the usual rink that fits these frames' points best, or None if none fits."""
     qualities = np.array([[q for _, q in fit_usual_rinks(points, aspect)] for points in frames])
-    if not qualities.size or qualities.max() < MIN_QUALITY:
+    if not qualities.size or qualities.max() < MIN_FREE_QUALITY:
         return None
-    believed = qualities[qualities.max(axis=1) >= MIN_QUALITY]
+    believed = qualities[qualities.max(axis=1) >= MIN_FREE_QUALITY]
     return rink_named(USUAL_RINKS[believed.sum(axis=0).argmax()])
 
 
@@ -70,9 +70,9 @@ def _find_position(seeds: Floats, landmarks: Landmarks, aspect: float) -> Floats
     qualities = np.array(
         [quality(*pair, landmarks, aspect) for pair in zip(poses, seeds, strict=True)]
     )
-    if not (qualities >= MIN_QUALITY).any():
+    if not (qualities >= MIN_FREE_QUALITY).any():
         return None
-    good = seeds[qualities >= MIN_QUALITY]
+    good = seeds[qualities >= MIN_FREE_QUALITY]
     position_m = poses[qualities.argmax()][POSITION]
     from_there = np.array([search(points, landmarks, position_m) for points in good])
     return refine(from_there, good, landmarks, NARROWING[2:], "shared")[0, POSITION]

@@ -3,16 +3,20 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from rinktrack.core.arrays import Floats, Image
-from rinktrack.cv.architecture import HeatmapArchitecture
+from rinktrack.cv.architecture import HEATMAP_STRIDE_PX, HeatmapArchitecture
 from rinktrack.cv.heatmaps import centroids
+from rinktrack.cv.images import resize
 from rinktrack.cv.mapping.landmarks import FIRST_SPOT, KINDS
 from rinktrack.cv.models import Model, Runner
 
 MAX_POINTS = 320
 _MIN_LOGIT = -0.2
+_BLACK = 24
+_BAR_MARGIN = np.ones(17)  # pixels
 
 
 class RinkArchitecture(HeatmapArchitecture):
@@ -29,7 +33,20 @@ class LineFinder(Runner):
         self._aspect = aspect
 
     def __call__(self, images: Sequence[Image]) -> list[Floats]:
-        return [line_points(cells, self._aspect) for cells in self.cells(images)]
+        every = map(_without_black_bars, self.cells(images), images)
+        return [line_points(logits, self._aspect) for logits in every]
+
+
+def _without_black_bars(logits: Floats, image: Image) -> Floats:
+    """Clear the cells on and beside a black frame, whose edge looks like the boards."""
+    rows, columns, _ = logits.shape
+    size = columns * HEATMAP_STRIDE_PX, rows * HEATMAP_STRIDE_PX
+    is_lit = cv2.cvtColor(resize(image, size), cv2.COLOR_BGR2GRAY) > _BLACK
+    on_row, on_column = (
+        np.convolve(is_lit.mean(axis) < 0.02, _BAR_MARGIN, "same")[::HEATMAP_STRIDE_PX] > 0
+        for axis in (1, 0)
+    )
+    return np.where((on_row[:, None] | on_column)[..., None], -30, logits)
 
 
 def line_points(logits: Floats, aspect: float) -> Floats:
@@ -37,8 +54,7 @@ def line_points(logits: Floats, aspect: float) -> Floats:
 
     Any first part of the rows is a fair sample of the picture, with rare kinds favoured.
     """
-    # The thin black frame around many broadcasts looks like the near rail.
-    row, column, kind = np.add(np.nonzero(logits[1:-1, 1:-1] > _MIN_LOGIT), [[1], [1], [0]])
+    row, column, kind = np.nonzero(logits > _MIN_LOGIT)
     # One cell in each 2×2 block, and one for each spot, is plenty.
     block = np.where(kind >= FIRST_SPOT, 8, 2)
     order = np.argsort(-logits[row, column, kind], kind="stable")

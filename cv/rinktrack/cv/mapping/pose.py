@@ -56,6 +56,12 @@ def back_project(matrix: Floats, points: Floats, height_m: Floats | float) -> Fl
     return position[..., :2] + ray[..., :2] * reach[..., None]
 
 
+def heights_m(matrices: Floats, xy_m: Floats, top_v: Floats) -> Floats:
+    """Return how tall things are that stand at (N, 2) places and reach these rows of the view."""
+    plane = matrices[:, 1] - top_v[:, None] * matrices[:, 2]  # of all that shows in that row
+    return -((plane[:, :2] * xy_m).sum(axis=1) + plane[:, 3]) / plane[:, 2]
+
+
 def view_to_pixels(size: tuple[int, int], aspect: float | None = None) -> Floats:
     """Return the 3×3 matrix for a picture of this size, whose pixels need not be square."""
     width, height = size

@@ -2,14 +2,26 @@
 
 import numpy as np
 
+from rinktrack.core import boxes
 from rinktrack.core.arrays import Floats
 from rinktrack.cv.mapping.fitting import TOLERANCE, misses, normal_equations
 from rinktrack.cv.mapping.landmarks import FIRST_SPOT, NEAR_RAIL, Landmarks
-from rinktrack.cv.mapping.pose import POSITION, back_project, project, projection
+from rinktrack.cv.mapping.pose import (
+    LOG_FOCAL,
+    POSITION,
+    TILT,
+    back_project,
+    heights_m,
+    project,
+    projection,
+)
 
 MIN_POINTS = 40
-MIN_QUALITY = 0.45
+MIN_QUALITY = 0.6  # of a fit from a known spot
+MIN_FREE_QUALITY = 0.72  # of one that also chose its spot; close-ups come near it that way
 _MAX_DOUBT_M = 0.6
+_MAX_HEIGHT_M = 2.6
+_MIN_VIEW_WIDTH_M = 9.0  # of ice across the middle of the picture; less is a close-up
 _ON_LINE = 1.75 * TOLERANCE
 
 
@@ -37,10 +49,23 @@ def quality(pose: Floats, points: Floats, landmarks: Landmarks, aspect: float) -
     return float(np.sqrt(on_line.sum() / used.sum() * (length @ found) / max(length.sum(), 1e-9)))
 
 
+def suits_people(matrix: Floats, xyxy_px: Floats) -> bool:
+    """Whether these boxes are of human height under a (3, 4) projection to pixels.
+
+    A few curves in a close-up can pass for a wide view, but its players then come out as giants.
+    """
+    if not len(xyxy_px):
+        return True
+    skates_px = np.column_stack([boxes.centres(xyxy_px)[:, 0], xyxy_px[:, 3]])
+    height_m = heights_m(matrix[None], back_project(matrix, skates_px, 0), xyxy_px[:, 1])
+    return bool(np.median(height_m) < _MAX_HEIGHT_M)
+
+
 def _is_main_camera(pose: Floats, landmarks: Landmarks) -> bool:
     x_m, y_m, height_m = pose[POSITION]
     setback_m = -y_m - landmarks.rink.width_m / 2
-    return bool(abs(x_m) < 9 and 2 < setback_m < 60 and 3.5 < height_m < 35)
+    is_wide = height_m > _MIN_VIEW_WIDTH_M * np.sin(pose[TILT]) * np.exp(pose[LOG_FOCAL])
+    return bool(is_wide and abs(x_m) < 9 and 2 < setback_m < 60 and 3.5 < height_m < 35)
 
 
 def _doubt_m(pose: Floats, points: Floats, landmarks: Landmarks) -> float:
