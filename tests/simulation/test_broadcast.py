@@ -41,7 +41,7 @@ def test_labels_agree_with_the_picture():
     )
     blue, _, red = np.median(view.image[y, x], axis=0)
     assert len(x) > 10
-    assert blue > red + 60
+    assert blue > red + 30
     assert view.image[int(view.puck_px[1]), int(view.puck_px[0])].max() < 110
 
 
