@@ -10,7 +10,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 RINKTRACK = Path(sys.executable).with_name("rinktrack")
-REPEATS = 3
+REPEATS = int(os.environ.get("REPEATS", 3))
 
 
 def run_command(*words: object) -> tuple[float, float]:

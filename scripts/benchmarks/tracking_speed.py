@@ -90,9 +90,11 @@ def _looped(clip: Path, repeats: int, scratch: Path) -> Path:
             with av.open(str(clip)) as source:
                 video = source.streams.video[0]
                 target = output.streams[0] if turn else output.add_stream_from_template(video)
-                for packet in filter(lambda packet: packet.size, source.demux(video)):
-                    packet.pts += turn * (video.duration + 2 * packet.duration)
-                    packet.dts += turn * (video.duration + 2 * packet.duration)
+                packets = [packet for packet in source.demux(video) if packet.size]
+                length = max(p.pts for p in packets) - packets[0].dts + packets[0].duration
+                for packet in packets:
+                    packet.pts += turn * length
+                    packet.dts += turn * length
                     packet.stream = target
                     output.mux(packet)
     return path

@@ -39,7 +39,7 @@ class Mapper:
         self.rink = settings.stated_rink()
         if self.rink is None and not views:
             frames = [
-                p.line_points[promising(p.line_points, 5)] for p in pieces if len(p.key_frame)
+                p.line_points[promising(p.line_points, 3)] for p in pieces if len(p.key_frame)
             ]
             points = np.concatenate(frames) if frames else np.empty((0, 0, 3))
             self.rink = choose_rink(points[promising(points, _FRAMES_TO_CHOOSE_BY)], source.aspect)
@@ -59,7 +59,8 @@ class Mapper:
         key = np.concatenate([piece.key_frame for piece in keyed]) - frame[0]
         to_pixels = view_to_pixels(self._source.size, self._source.aspect)
         people_px = [xyxy_px for piece in keyed for xyxy_px in _people_on_key_frames(piece)]
-        qualities *= list(map(suits_people, to_pixels @ projection(poses), people_px))
+        for row in np.flatnonzero(qualities):
+            qualities[row] *= suits_people(to_pixels @ projection(poses[row]), people_px[row])
         return follow_camera(timeline.time_s, motion, key, poses, qualities, to_pixels)
 
 

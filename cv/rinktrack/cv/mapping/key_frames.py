@@ -6,7 +6,7 @@ import numpy as np
 
 from rinktrack.core.arrays import Floats
 from rinktrack.core.rink import Rink, rink_named
-from rinktrack.cv.mapping.fitting import agreement, refine
+from rinktrack.cv.mapping.fitting import refine
 from rinktrack.cv.mapping.landmarks import Landmarks, landmarks_of
 from rinktrack.cv.mapping.pose import POSE_SIZE, POSITION
 from rinktrack.cv.mapping.quality import MIN_FREE_QUALITY, MIN_POINTS, MIN_QUALITY, quality
@@ -14,6 +14,7 @@ from rinktrack.cv.mapping.search import NARROWING, search
 
 USUAL_RINKS = ("60x28", "nhl", "iihf")  # the first lies between the others, so it starts the search
 _SEEDS = 5
+_SURE_QUALITY = 0.85  # of a pose carried on from the last key frame, which then needs no search
 
 
 def fit_usual_rinks(points: Floats, aspect: float) -> list[tuple[Floats, float]]:
@@ -51,12 +52,13 @@ def fit_key_frames(points: Floats, rink: Rink, aspect: float) -> tuple[Floats, F
     if position_m is None:
         return poses, qualities
     for key in np.flatnonzero(np.isfinite(points[..., 2]).sum(axis=1) >= MIN_POINTS):
-        poses[key] = search(points[key], landmarks, position_m)
         if key and qualities[key - 1] >= MIN_QUALITY:
-            carried = refine(poses[[key - 1]], points[key], landmarks, NARROWING, "fixed")
-            rivals = np.vstack([poses[key], carried])
-            poses[key] = rivals[agreement(rivals, points[key], landmarks).argmax()]
-        qualities[key] = quality(poses[key], points[key], landmarks, aspect)
+            poses[key] = refine(poses[[key - 1]], points[key], landmarks, NARROWING, "fixed")[0]
+            qualities[key] = quality(poses[key], points[key], landmarks, aspect)
+        if qualities[key] < _SURE_QUALITY:
+            found = search(points[key], landmarks, position_m)
+            if (found_quality := quality(found, points[key], landmarks, aspect)) > qualities[key]:
+                poses[key], qualities[key] = found, found_quality
     if len(good := np.flatnonzero(qualities >= MIN_QUALITY)):
         poses[good] = refine(
             poses[good], points[good], landmarks, NARROWING[[-4, -3, -2, -1, -1, -1]], "shared"
