@@ -46,7 +46,8 @@ def quality(pose: Floats, points: Floats, landmarks: Landmarks, aspect: float) -
     near = np.square(ends.mean(axis=1)[:, None] - points[on_line, :2]).sum(axis=2) < 0.025**2
     found = (near & (kind[:, None] == points[on_line, 2])).any(axis=1)
     length = np.linalg.norm(ends[:, 1] - ends[:, 0], axis=1)
-    return float(np.sqrt(on_line.sum() / used.sum() * (length @ found) / max(length.sum(), 1e-9)))
+    found_share = min(length @ found / max(length.sum(), 1e-9), 1)
+    return float(np.sqrt(on_line.sum() / used.sum() * found_share))
 
 
 def suits_people(matrix: Floats, xyxy_px: Floats) -> bool:
