@@ -13,7 +13,7 @@ from rinktrack.pipeline import Run, track
 from rinktrack.simulation import Broadcast, write_clip
 
 CLIPS = {"buf_edm": "buf_edm_labels", "sea_mtl_60fps": "sea_mtl_labels"}
-_SEEDS = range(9001, 9005)
+_SEEDS = range(9005, 9009)
 Row = dict[str, object]
 
 

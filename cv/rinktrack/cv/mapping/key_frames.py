@@ -13,6 +13,7 @@ from rinktrack.cv.mapping.quality import MIN_FREE_QUALITY, MIN_POINTS, MIN_QUALI
 from rinktrack.cv.mapping.search import NARROWING, search
 
 USUAL_RINKS = ("60x28", "nhl", "iihf")  # the first lies between the others, so it starts the search
+_HANDICAPS = (0.02, 0, 0)  # a farther camera can mimic the rare size, which must win clearly
 _SEEDS = 5
 _SURE_QUALITY = 0.85  # of a pose carried on from the last key frame, which then needs no search
 
@@ -31,7 +32,7 @@ def choose_rink(frames: Iterable[Floats], aspect: float) -> Rink | None:
     if not qualities.size or qualities.max() < MIN_FREE_QUALITY:
         return None
     believed = qualities[qualities.max(axis=1) >= MIN_FREE_QUALITY]
-    return rink_named(USUAL_RINKS[believed.sum(axis=0).argmax()])
+    return rink_named(USUAL_RINKS[(believed.mean(axis=0) - _HANDICAPS).argmax()])
 
 
 def promising(points: Floats, count: int) -> list[int]:
