@@ -40,7 +40,8 @@ SMALL = {
 @pytest.mark.parametrize("architecture", [PuckArchitecture, RinkArchitecture])
 def test_training_goes_on_from_the_shipped_model(stills, tmp_path, cli, architecture):
     kind = architecture.kind
-    (tmp_path / "r.toml").write_text(SMALL[kind] + "[stills]\nheld_out_share = 0\n")
+    tables = "[stills]\nheld_out_share = 0\n[schedule]\nwarmup_steps = 0\n"
+    (tmp_path / "r.toml").write_text(SMALL[kind] + tables)
     options = "-o", tmp_path / "m", "--recipe", tmp_path / "r.toml", "--steps", 2
     assert cli("train", kind, stills[0], *options)[0] == 0
     before, after = (
