@@ -77,6 +77,8 @@ def _openvino_runtime(
             per_thread.request = compiled.create_infer_request()
         return per_thread.request.infer(images, share_inputs=True)[0]
 
+    # OpenVINO's bindings set themselves up in the first call; two threads doing so can deadlock.
+    run(np.zeros((1, size[1], size[0], 3), np.uint8))
     return Runtime(run, batch_size=1, workers=streams + 1)
 
 
