@@ -5,7 +5,7 @@ import warnings
 
 import typer
 
-from rinktrack.cli import labelling, scoring, tracking, training
+from rinktrack.cli import games, labelling, revising, scoring, scouting, tracking, training
 from rinktrack.cli.terminal import USER_MISTAKES, show_error, show_warning
 from rinktrack.core.errors import InputWarning
 
@@ -22,6 +22,8 @@ app.command("eval")(scoring.evaluate)
 app.command()(labelling.convert)
 app.command()(labelling.split)
 app.command()(training.train)
+for group in (revising, games, scouting):
+    app.add_typer(group.commands)
 
 
 def main(arguments: list[str] | None = None) -> None:

@@ -35,6 +35,7 @@ def track(
     fps: Annotated[float | None, Option(help="The input's frame rate; pictures need it.")] = None,
     preset: Annotated[str | None, Option(help="pedestrians or sports.")] = None,
     config: Annotated[Path | None, Option(help="A TOML file of settings.")] = None,
+    roster: Annotated[Path | None, Option(help="A table of team, number and name.")] = None,
     rink: Annotated[
         str | None, Option(help="auto (the default), nhl, iihf, or as in 60x28.")
     ] = None,
@@ -64,6 +65,7 @@ def track(
         tracker=tracker,
         detector=detector,
         device=device,
+        roster=roster,
         video=False if no_video else None,
         players_only=players_only or None,
         rink=({"size": rink, "dimensions": None} if rink else {})

@@ -14,9 +14,8 @@ from rinktrack.core.rink import LARGEST
 from rinktrack.cv.mapping.mapping import Mapping
 from rinktrack.pipeline.on_rink import Mapper, puck_table
 from rinktrack.pipeline.pieces import Piece
+from rinktrack.pipeline.scenes import scene_tracks
 from rinktrack.pipeline.settings import RunSettings
-from rinktrack.trackers.linking import link
-from rinktrack.trackers.offline import finish_scene
 from rinktrack.trackers.positions import place_on_rink
 from rinktrack.trackers.teams import decide_roles, decide_teams
 from rinktrack.trackers.timeline import Timeline
@@ -43,7 +42,7 @@ def merge_pieces(
         camera_motion = np.concatenate([piece.camera_motion for piece in scene])
         timeline = Timeline(int(scene[0].frame[0]), time_s, camera_motion, size)
         mapping = mapper.map_scene(scene, timeline) if mapper else Mapping.unknown(len(time_s))
-        tracks = _scene_tracks(scene, timeline, settings)
+        tracks = scene_tracks(scene, timeline, settings)
         results = (place_on_rink(track, timeline, mapping, rink) for track in tracks)
         placed += [(track, motion) for track, motion in results if len(motion)]
         frame_tables.append(_frames_table(scene[0].scene, timeline, camera_motion, mapping))
@@ -53,20 +52,6 @@ def merge_pieces(
     placed.sort(key=lambda pair: (pair[0].frame[0], pair[0].xyxy_px[0, 0]))
     puck = pl.concat(puck_tables) if puck_tables else None
     return Merged(frames, _tracks_table(placed, frames, settings.hockey), puck)
-
-
-def _scene_tracks(scene: list[Piece], timeline: Timeline, settings: RunSettings) -> list[Tracklet]:
-    tracklets = [tracklet for piece in scene for tracklet in piece.tracklets]
-    if settings.tracker == "offline":
-        return finish_scene(tracklets, timeline, settings.offline)
-    # The other trackers only need back what they would have remembered from the piece before.
-    piece = np.repeat(np.arange(len(scene)), [len(piece.tracklets) for piece in scene])
-    memory_s = max(
-        settings.frame_tracker.drop_after_s, 1.5 * np.diff(timeline.time_s).max(initial=0)
-    )
-    return link(
-        tracklets, timeline, settings.offline.link, memory_s, lambda a, b: piece[b] == piece[a] + 1
-    )
 
 
 def _frames_table(scene: int, timeline: Timeline, motion: Floats, mapping: Mapping) -> pl.DataFrame:

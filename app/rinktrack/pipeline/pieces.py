@@ -89,6 +89,8 @@ def save_piece(piece: Piece, folder: Path) -> None:
         arrays[f"tracklet_{name}"] = (
             np.concatenate(values) if name in _PER_ROW else np.array(values)
         )
+    numbered = (np.insert(t.readings, 0, row, axis=1) for row, t in enumerate(piece.tracklets))
+    arrays["tracklet_readings"] = np.vstack([np.empty((0, 4)), *numbered])
     with atomic_path(folder / f"{piece.frame[0]:08d}.npz") as draft:
         np.savez(draft, allow_pickle=False, **arrays)
 
@@ -100,6 +102,9 @@ def load_pieces(folder: Path) -> Iterator[Piece]:
             if len(ends := np.cumsum(arrays["tracklet_rows"])):
                 columns = [np.split(arrays[f"tracklet_{name}"], ends[:-1]) for name in _PER_ROW]
                 columns += [list(arrays[f"tracklet_{name}"]) for name in _PER_TRACKLET]
+                readings = arrays["tracklet_readings"]
+                firsts = np.searchsorted(readings[:, 0], np.arange(1, len(ends)))
+                columns.append(np.split(readings[:, 1:], firsts))
                 tracklets = [Tracklet(*values) for values in zip(*columns, strict=True)]
             own = {name: arrays[name] for name in arrays if not name.startswith("tracklet_")}
             yield Piece(int(own.pop("scene")), **own, tracklets=tracklets)

@@ -30,6 +30,7 @@ class PuckSettings(Settings):
 class RunSettings(Settings):
     tracker: Literal["sort", "online", "offline"] = "offline"
     detector: str = "default"
+    roster: str | None = None
     device: str = "auto"
     video: bool = True
     players_only: bool = False

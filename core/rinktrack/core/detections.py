@@ -19,6 +19,7 @@ class Detections:
     role_odds: Floats | None = None  # (N, 3), the chance of each of ROLES; people are one class
     embedding: Floats | None = None  # (N, D), of unit length
     kit: Floats | None = None  # (N, K), shares of the jersey's colours
+    reading: Floats | None = None  # (N, 2), a jersey number and its chance, which is 0 if unread
 
     def __post_init__(self) -> None:
         count = self.score.size

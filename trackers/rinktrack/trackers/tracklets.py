@@ -1,7 +1,7 @@
 """Stretches of track with their evidence: all that is needed once the pixels are gone."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
@@ -25,6 +25,8 @@ class Tracklet:
     kit: Floats  # (K,)
     first_look: Floats  # (D,), the embeddings near the start
     last_look: Floats  # (D,)
+    # (R, 3): the frame, the jersey number read in it, and the chance that it was read right
+    readings: Floats = field(default_factory=lambda: np.empty((0, 3)))
 
     @property
     def detected(self) -> Bools:
@@ -45,6 +47,7 @@ def join(chain: Sequence[Tracklet]) -> Tracklet:
         np.sum([tracklet.kit for tracklet in chain], axis=0),
         fading @ np.array([tracklet.first_look for tracklet in chain]),
         fading[::-1] @ np.array([tracklet.last_look for tracklet in chain]),
+        np.concatenate([tracklet.readings for tracklet in chain]),
     )
 
 
@@ -70,19 +73,26 @@ class History:
         def total(values: Floats | None, weight: Floats) -> Floats:
             return np.empty(0) if values is None else weight @ values
 
+        def look_near(end_s: float) -> Floats:
+            nearness = np.exp(-abs(self.time_s - end_s) / _END_LOOK_S)
+            return total(self.seen.embedding, self.weight * nearness)
+
         return Tracklet(
             self.frame,
             self.xyxy_px,
             self.seen.score,
             total(self.seen.role_odds, self.weight),
             total(self.seen.kit, self.weight),
-            *(
-                total(
-                    self.seen.embedding, self.weight * np.exp(-abs(self.time_s - end) / _END_LOOK_S)
-                )
-                for end in self.time_s[[0, -1]]
-            ),
+            look_near(self.time_s[0]),
+            look_near(self.time_s[-1]),
+            self._readings(),
         )
+
+    def _readings(self) -> Floats:
+        if self.seen.reading is None:
+            return np.empty((0, 3))
+        was_read = (self.seen.reading[:, 1] > 0) & (self.weight > 0)
+        return np.column_stack([self.frame, self.seen.reading])[was_read]
 
 
 class Recorder:

@@ -1,0 +1,1 @@
+"""Game tables, and the events, values and ratings that come from them."""

@@ -1,0 +1,5 @@
+"""The commands that fill and analyse game tables."""
+
+from typer import Typer
+
+commands = Typer()

@@ -1,0 +1,5 @@
+"""The `revise` command."""
+
+from typer import Typer
+
+commands = Typer()

@@ -1,0 +1,5 @@
+"""The scouting commands."""
+
+from typer import Typer
+
+commands = Typer()
