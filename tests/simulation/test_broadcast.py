@@ -3,9 +3,10 @@ import numpy as np
 import polars as pl
 import pytest
 
+from rinktrack.core.people import SKATER
 from rinktrack.core.rink import NHL
 from rinktrack.simulation import Broadcast
-from rinktrack.simulation.lineup import TEAM
+from rinktrack.simulation.lineup import ROLE, TEAM
 from rinktrack.simulation.play import STEP_S, simulate_play
 
 
@@ -18,15 +19,34 @@ def test_a_seed_fixes_the_picture():
 @pytest.mark.parametrize("seed", range(3))
 def test_play_is_physically_possible_and_eventful(seed):
     play = simulate_play(NHL, 90, np.random.default_rng(seed))
-    assert NHL.keep_inside(play.xy_m, 0.5) == pytest.approx(play.xy_m)
+    assert np.nanmax(NHL.beyond_boards_m(play.xy_m)) < -0.5
     assert NHL.keep_inside(play.puck_m, 0) == pytest.approx(play.puck_m)
-    assert np.linalg.norm(np.diff(play.xy_m, axis=0), axis=2).max() / STEP_S < 9
+    assert np.nanmax(np.linalg.norm(np.diff(play.xy_m, axis=0), axis=2)) / STEP_S < 9
     passes = [event for event in play.events if event.type == "pass"]
     assert len(passes) > 10
     assert {"shot", "missed_shot", "goal"} & {event.type for event in play.events}
     for event in passes:
         assert TEAM[event.person] == TEAM[event.receiver]
         assert play.puck_m[round(event.time_s / STEP_S)] == pytest.approx([event.x_m, event.y_m])
+
+
+def test_lines_change_at_the_bench_and_numbers_are_seldom_legible():
+    broadcast = Broadcast(21, 70)
+    on_ice = np.isfinite(broadcast.play.xy_m[..., 0])
+    for team in (0, 1):
+        skaters = on_ice[:, (team == TEAM) & (ROLE == SKATER)]
+        assert skaters.sum(axis=1).min() == 5
+        assert skaters.sum(axis=1).mean() < 5.2
+        assert skaters.any(axis=0).sum() >= 10
+        numbers = [broadcast.outfits[person].number for person in np.flatnonzero(team == TEAM)]
+        assert len(set(numbers)) == 19
+    step, person = np.nonzero(on_ice[1:] != on_ice[:-1])
+    x_m, y_m = broadcast.play.xy_m[step + on_ice[step + 1, person], person].T
+    assert y_m == pytest.approx(NHL.width_m / 2 - 0.6)
+    assert np.abs(x_m).max() < 14
+    views = [broadcast.render(time_s) for time_s in range(0, 70, 4)]
+    legible = np.concatenate([view.legible[ROLE[view.person] == SKATER] for view in views])
+    assert 0.08 < legible.mean() < 0.3
 
 
 def test_labels_agree_with_the_picture():

@@ -5,19 +5,20 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from rinktrack.core.arrays import Floats, Image, Ints
+from rinktrack.core.arrays import Bools, Floats, Image, Ints
 from rinktrack.core.people import GOALIE
 from rinktrack.core.rink import NHL, Rink
 from rinktrack.cv import brush
 from rinktrack.simulation.arena import Arena
 from rinktrack.simulation.camera import Camera, Operator
-from rinktrack.simulation.figures import Pose, draw_person
+from rinktrack.simulation.figures import Figure, Pose, draw_person
 from rinktrack.simulation.lineup import PEOPLE, ROLE
 from rinktrack.simulation.outfits import BLACK, dress_people
 from rinktrack.simulation.play import STEP_S, at_time, simulate_play
 
 _PUCK = PEOPLE + 1  # in the map of owners, where 0 is nobody and a person is their index plus 1
 _PUCK_WIDTH_M = 0.076
+_LEGIBLE_HEIGHT_PX = 13
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,12 +31,16 @@ class View:
     xyxy_px: Floats  # (N, 4), the body as far as it is visible
     visibility: Floats  # (N,), the share of the body's pixels that show
     xy_m: Floats  # (N, 2)
+    legible: Bools  # (N,), whether the number, `Broadcast.outfits[person].number`, can be read
     puck_m: Floats
     puck_px: Floats | None  # None where it is hidden or out of view
 
 
 class Broadcast:
-    """The seed fixes the play, the arena, the kits and the camera."""
+    """The seed fixes the play, the arena, the kits and the camera.
+
+    Skaters are about 95 px tall at 720p; a `zoom` of 1.15 gives the 110 px of an NHL broadcast.
+    """
 
     def __init__(
         self,
@@ -44,14 +49,15 @@ class Broadcast:
         size: tuple[int, int] = (1280, 720),
         rink: Rink = NHL,
         crowd: Image | None = None,
+        zoom: float = 1.0,
     ) -> None:
         play_rng, rng = np.random.default_rng(seed).spawn(2)
         self.duration_s, self.size = duration_s, size
         self.play = simulate_play(rink, duration_s, play_rng)
         self.outfits = dress_people(rng)
         self._arena = Arena(rink, rng, crowd)
-        self._operator = Operator(rink, self.play, size, rng)
-        speed_mps = np.linalg.norm(self.play.velocity_mps, axis=2)
+        self._operator = Operator(rink, self.play, size, zoom, rng)
+        speed_mps = np.nan_to_num(np.linalg.norm(self.play.velocity_mps, axis=2))
         self._stride_rad = rng.uniform(0, 7, PEOPLE) + (2 + 0.6 * speed_mps).cumsum(0) * STEP_S
 
     def render(self, time_s: float, camera: Camera | None = None) -> View:
@@ -64,24 +70,25 @@ class Broadcast:
         for canvas, colour in ((image, BLACK), (owner, [_PUCK])):
             brush.stroke(canvas, np.array([puck_px] * 2), colour, float(_PUCK_WIDTH_M * px_per_m))
 
-        body_areas = {}
+        figures, body_areas = {}, {}
         for person in np.argsort(-np.linalg.norm(xy_m - camera.position_m[:2], axis=1)).tolist():
             if _may_show(camera, xy_m[person]):
-                body = draw_person(image, camera, self._pose(person, time_s), self.outfits[person])
-                body_areas[person] = _claim_pixels(owner, body, person + 1)
+                pose = self._pose(person, time_s)
+                figures[person] = draw_person(image, camera, pose, self.outfits[person])
+                body_areas[person] = _claim_pixels(owner, figures[person].body, person + 1)
         self._arena.draw_near_boards(image, owner, camera)
 
         counts = cv2.calcHist([owner], [0], None, [256], [0, 256]).ravel()
         shown = np.array([person for person in sorted(body_areas) if counts[person + 1]], int)
-        xywh = np.array([cv2.boundingRect((owner == p + 1).view(np.uint8)) for p in shown], float)
-        xywh = xywh.reshape(-1, 4)
+        xyxy_px = [_visible_box(owner, figures[person].body, person + 1) for person in shown]
         return View(
             cv2.GaussianBlur(image, (3, 3), 0.6),
             camera,
             shown,
-            np.hstack([xywh[:, :2], xywh[:, :2] + xywh[:, 2:]]),
+            np.array(xyxy_px, float).reshape(-1, 4),
             np.array([min(counts[person + 1] / body_areas[person], 1) for person in shown], float),
             xy_m[shown],
+            np.array([_is_legible(owner, figures[person], person + 1) for person in shown], bool),
             puck_m,
             puck_px if counts[_PUCK] else None,
         )
@@ -98,6 +105,8 @@ class Broadcast:
 
 
 def _may_show(camera: Camera, xy_m: Floats) -> bool:
+    if np.isnan(xy_m[0]):
+        return False
     waist_px, px_per_m = camera.project(np.append(xy_m, 1))
     half_px = np.array(camera.size) / 2
     return bool((np.abs(waist_px - half_px) < half_px + 1.5 * px_per_m).all())
@@ -105,11 +114,31 @@ def _may_show(camera: Camera, xy_m: Floats) -> bool:
 
 def _claim_pixels(owner: Image, body: list[tuple[Floats, float]], label: int) -> int:
     """Mark a body in the map of owners. Return its whole area, in or out of the picture."""
-    all_ends_px = np.vstack([ends_px for ends_px, _ in body])
-    margin_px = max(width_px for _, width_px in body)
-    corner_px = np.floor(all_ends_px.min(axis=0) - margin_px)
-    alone = np.zeros((all_ends_px.max(axis=0) + margin_px - corner_px).astype(int)[::-1], np.uint8)
+    corner_px, far_corner_px = _bounds_px(body)
+    alone = np.zeros((far_corner_px - corner_px)[::-1], np.uint8)
     for ends_px, width_px in body:
         brush.stroke(owner, ends_px, [label], width_px)
         brush.stroke(alone, ends_px - corner_px, [1], width_px)
     return cv2.countNonZero(alone)
+
+
+def _bounds_px(body: list[tuple[Floats, float]]) -> Ints:
+    ends_px = np.vstack([ends_px for ends_px, _ in body])
+    margin_px = max(width_px for _, width_px in body) + 1
+    return np.floor([ends_px.min(axis=0) - margin_px, ends_px.max(axis=0) + margin_px]).astype(int)
+
+
+def _visible_box(owner: Image, body: list[tuple[Floats, float]], label: int) -> list[int]:
+    (left, top), (right, bottom) = _bounds_px(body).clip(0)
+    x, y, width, height = cv2.boundingRect((owner[top:bottom, left:right] == label).view(np.uint8))
+    return [left + x, top + y, left + x + width, top + y + height]
+
+
+def _is_legible(owner: Image, figure: Figure, label: int) -> bool:
+    """Whether the number faces the camera, is large enough, and nothing hides any of it."""
+    corners_px = figure.number_px
+    if corners_px is None or np.ptp(corners_px[:, 1]) < _LEGIBLE_HEIGHT_PX:
+        return False
+    inner_px = (0.7 * corners_px + 0.3 * corners_px.mean(axis=0)).astype(int)
+    is_inside = ((inner_px >= 0) & (inner_px < owner.shape[::-1])).all()
+    return bool(is_inside and (owner[inner_px[:, 1], inner_px[:, 0]] == label).all())

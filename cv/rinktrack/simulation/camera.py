@@ -44,7 +44,9 @@ class Camera:
 class Operator:
     """Follows the puck a little late, and zooms out while the play moves fast."""
 
-    def __init__(self, rink: Rink, play: Play, size: tuple[int, int], rng: Generator) -> None:
+    def __init__(
+        self, rink: Rink, play: Play, size: tuple[int, int], zoom: float, rng: Generator
+    ) -> None:
         self._size = size
         setback_m, height_m = rng.uniform([14, 10], [24, 15])
         self._position_m = np.array([rng.normal(0, 1), -rink.width_m / 2 - setback_m, height_m])
@@ -52,7 +54,7 @@ class Operator:
         wanted_x_m = play.puck_m[:, 0].clip(-farthest_x_m, farthest_x_m)
         self._aim_m = _lag(np.column_stack([wanted_x_m, 1 + 0.35 * play.puck_m[:, 1]]), 0.35)
         pan_mps = np.abs(np.gradient(self._aim_m[:, 0], STEP_S))
-        self._view_width_m = _lag(rng.uniform(18, 23) + 0.6 * pan_mps.clip(max=10), 0.8)
+        self._view_width_m = _lag(rng.uniform(18, 23) + 0.6 * pan_mps.clip(max=10), 0.8) / zoom
 
     def camera_at(self, time_s: float) -> Camera:
         view_width_m = float(at_time(self._view_width_m, time_s))

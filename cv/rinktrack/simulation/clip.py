@@ -27,7 +27,7 @@ _EVENTS = {"frame": pl.Int64, "time_s": pl.Float64, "type": pl.String} | {
 
 
 def write_clip(broadcast: Broadcast, folder: str | Path, fps: float = 30) -> Path:
-    """Write video.mp4, seqinfo.ini, gt/gt.txt and four tables in gt/. Return the video's path."""
+    """Write video.mp4, seqinfo.ini, roster.csv and the labels in gt/. Return the video's path."""
     folder = Path(folder)
     (folder / "gt").mkdir(parents=True, exist_ok=True)
     times_s = (np.arange(round(broadcast.duration_s * fps)) / fps).tolist()
@@ -42,14 +42,18 @@ def write_clip(broadcast: Broadcast, folder: str | Path, fps: float = 30) -> Pat
 
     frames_table = pl.DataFrame(frames, infer_schema_length=None)
     tracks = _number_stays(pl.DataFrame(people, infer_schema_length=None))
-    tracks = tables.conform(tracks, {**tables.TRACKS, "visibility": pl.Float64()})
+    tracks = tables.conform(
+        tracks, {**tables.TRACKS, "visibility": pl.Float64(), "legible": pl.Boolean()}
+    )
     tracks.write_parquet(folder / "gt/tracks.parquet")
     tables.conform(frames_table, tables.FRAMES).write_parquet(folder / "gt/frames.parquet")
     tables.conform(frames_table, tables.PUCK).write_parquet(folder / "gt/puck.parquet")
     _events(broadcast, fps, len(times_s)).write_parquet(folder / "gt/events.parquet")
-    tracks.filter(pl.col("visibility") >= _MIN_VISIBILITY).select(
-        "frame", "track_id", *tables.CORNER_AND_SIZE, flag=1, kind=1, visibility="visibility"
-    ).write_csv(folder / "gt/gt.txt", include_header=False, float_precision=2)
+    _roster(broadcast).write_csv(folder / "roster.csv")
+    for name, ids in (("gt.txt", "track_id"), ("gt_personnel.txt", "player_id")):
+        tracks.filter(pl.col("visibility") >= _MIN_VISIBILITY).select(
+            "frame", ids, *tables.CORNER_AND_SIZE, flag=1, kind=1, visibility="visibility"
+        ).write_csv(folder / "gt" / name, include_header=False, float_precision=2)
     width, height = broadcast.size
     (folder / INFO_FILE).write_text(
         f"[Sequence]\nframeRate={fps}\nseqLength={len(times_s)}\nimWidth={width}\nimHeight={height}\n"
@@ -71,13 +75,15 @@ def _describe_people(
     velocity_mps = at_time(broadcast.play.velocity_mps, time_s)[view.person]
     names = (*tables.BOX_COLUMNS, "x_m", "y_m", "vx_mps", "vy_mps", "visibility")
     numbers = np.column_stack([view.xyxy_px, view.xy_m, velocity_mps, view.visibility])
-    for person, row in zip(view.person.tolist(), numbers.tolist(), strict=True):
+    people = zip(view.person.tolist(), view.legible.tolist(), numbers.tolist(), strict=True)
+    for person, legible, row in people:
         team = lineup.TEAM[person]
         yield dict(zip(names, row, strict=True)) | {
             "player_id": person + 1,
             "role": ROLES[lineup.ROLE[person]],
             "team": None if team == UNKNOWN else TEAMS[team],
             "jersey": broadcast.outfits[person].number,
+            "legible": legible,
             "interpolated": False,
         }
 
@@ -87,6 +93,17 @@ def _number_stays(people: pl.DataFrame) -> pl.DataFrame:
     starts = (gap_s > _NEW_STAY_AFTER_S).fill_null(True)
     stays = people.sort("player_id", "frame").with_columns(track_id=starts.cum_sum())
     return stays.sort("frame", "track_id")
+
+
+def _roster(broadcast: Broadcast) -> pl.DataFrame:
+    """Names hold the `player_id`, so that a named track can be checked at a glance."""
+    clubs = ("Home", "Away")
+    rows = [
+        (clubs[team], outfit.number, f"Player {person}", ROLES[outfit.role], TEAMS[team])
+        for person, (team, outfit) in enumerate(zip(lineup.TEAM, broadcast.outfits, strict=True), 1)
+        if team != UNKNOWN
+    ]
+    return pl.DataFrame(rows, ("team", "number", "name", "position", "kit"), orient="row")
 
 
 def _events(broadcast: Broadcast, fps: float, frame_count: int) -> pl.DataFrame:

@@ -1,16 +1,19 @@
 """People drawn as rounded limbs around a skeleton in three dimensions."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
 from rinktrack.core.arrays import Floats, Image
 from rinktrack.core.people import GOALIE, OFFICIAL, SKATER
 from rinktrack.cv import brush
+from rinktrack.cv.images import resize
 from rinktrack.simulation.camera import Camera
 from rinktrack.simulation.outfits import BLACK, WHITE, Outfit
 
 _SKIN = (140, 160, 210)
+_SHOWN_FACING, _LEGIBLE_FACING = 0.35, 0.55  # cosines of the angle between gaze and line of sight
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,10 +32,13 @@ class _Limb:
     is_body: bool = True
 
 
-def draw_person(
-    image: Image, camera: Camera, pose: Pose, outfit: Outfit
-) -> list[tuple[Floats, float]]:
-    """Draw one person. Return the body, without the stick, as line ends and widths in pixels."""
+@dataclass(frozen=True, eq=False)
+class Figure:
+    body: list[tuple[Floats, float]]  # without the stick, as line ends and widths in pixels
+    number_px: Floats | None  # the number's corners, if it faces the camera well enough to read
+
+
+def draw_person(image: Image, camera: Camera, pose: Pose, outfit: Outfit) -> Figure:
     cos, sin = np.cos(pose.heading_rad), np.sin(pose.heading_rad)
     to_rink = outfit.stature * np.array([[cos, sin, 0], [-sin, cos, 0], [0, 0, 1]])
     origin_m = np.append(pose.xy_m, 0)
@@ -47,10 +53,24 @@ def draw_person(
         lit_px = ends_px[index] - 0.12 * widths_px[index]
         brush.stroke(image, lit_px, colour.tolist(), 0.6 * widths_px[index])
     from_camera = pose.xy_m - camera.position_m[:2]
-    if outfit.number is not None and from_camera @ [cos, sin] > 0.5 * np.linalg.norm(from_camera):
-        patch = brush.lettering(str(outfit.number), (24, 24), outfit.trim, outfit.jersey)
-        brush.stick_on(image, patch, camera.project(back_m @ to_rink + origin_m)[0])
-    return [(ends_px[i], widths_px[i]) for i, limb in enumerate(limbs) if limb.is_body]
+    facing = 0 if outfit.number is None else from_camera @ [cos, sin] / np.linalg.norm(from_camera)
+    number_px = camera.project(back_m @ to_rink + origin_m)[0]
+    if facing > _SHOWN_FACING:
+        ink = WHITE if max(outfit.jersey) < 200 else tuple(0.7 * c for c in outfit.trim)
+        brush.stick_on(image, _patch(str(outfit.number), ink, tuple(outfit.jersey)), number_px)
+    body = [(ends_px[i], widths_px[i]) for i, limb in enumerate(limbs) if limb.is_body]
+    return Figure(body, number_px if facing > _LEGIBLE_FACING else None)
+
+
+@lru_cache(maxsize=128)
+def _patch(digits: str, ink: tuple[float, ...], cloth: tuple[float, ...]) -> Image:
+    sign = brush.lettering(digits, (96, 96), ink, cloth)
+    rows, columns = np.nonzero((sign != sign[0, 0]).any(axis=2))
+    inked = sign[rows.min() : rows.max() + 1, columns.min() : columns.max() + 1]
+    patch = np.full((24, 24, 3), cloth, np.uint8)
+    margin = 1 if len(digits) > 1 else 6
+    patch[2:-2, margin:-margin] = resize(inked, (24 - 2 * margin, 20))
+    return patch
 
 
 def _skeleton(pose: Pose, outfit: Outfit) -> tuple[list[_Limb], Floats]:
@@ -98,5 +118,5 @@ def _skeleton(pose: Pose, outfit: Outfit) -> tuple[list[_Limb], Floats]:
             _Limb([heel, heel + np.array([0.2, -0.2, 0])], 0.05, BLACK, is_body=False),
         ]
     behind = 0.2 * bulk * np.cross(spine / 0.52, left)
-    corners = [(0.85, 1), (0.85, -1), (0.25, -1), (0.25, 1)]
-    return limbs, np.array([hip + behind + up * spine + 0.14 * s * left for up, s in corners])
+    corners = [(0.92, 1), (0.92, -1), (0.24, -1), (0.24, 1)]
+    return limbs, np.array([hip + behind + up * spine + 0.17 * s * left for up, s in corners])

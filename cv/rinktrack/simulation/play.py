@@ -1,4 +1,4 @@
-"""Five-a-side play: skating, passes, takeaways, shots, goals and face-offs."""
+"""A stretch of simulated play, as the path of each person and of the puck."""
 
 from dataclasses import dataclass
 
@@ -6,40 +6,16 @@ import numpy as np
 from numpy.random import Generator
 
 from rinktrack.core.arrays import Floats
-from rinktrack.core.people import GOALIE, OFFICIAL
-from rinktrack.core.rink import GOAL_WIDTH_M, Rink
-from rinktrack.simulation.lineup import (
-    ATTACK_SIGN,
-    NOBODY,
-    PEOPLE,
-    ROLE,
-    TEAM,
-    goalie_of,
-    skaters_of,
-)
-from rinktrack.simulation.tactics import formation
+from rinktrack.core.rink import Rink
+from rinktrack.simulation.game import STEP_S, Event, Game
+from rinktrack.simulation.lineup import PEOPLE
 
-STEP_S = 1 / 30  # fixed, so that a seed gives the same play at any frame rate
-_TOP_SPEED_MPS = np.where(ROLE == GOALIE, 3.0, 8.5)[:, None]
-_TOP_ACCELERATION_MPS2 = 6.0
-_ELBOW_ROOM_M = 1.4
-_STICK_REACH_M = 1.3
-_STOPPAGE_S = 5.0
-
-
-@dataclass(frozen=True)
-class Event:
-    time_s: float
-    type: str  # faceoff, pass, takeaway, shot, missed_shot or goal
-    person: int
-    receiver: int  # the intended one, of a pass; otherwise NOBODY
-    x_m: float
-    y_m: float
+_GLIDE_STEPS = 25  # to the boards, while the substitute is already on
 
 
 @dataclass(frozen=True, eq=False)
 class Play:
-    """One row for each step of STEP_S."""
+    """One row for each step of STEP_S. People on the bench are NaN."""
 
     xy_m: Floats  # (T, PEOPLE, 2)
     velocity_mps: Floats  # (T, PEOPLE, 2)
@@ -54,152 +30,17 @@ def at_time(series: Floats, time_s: float) -> Floats:
 
 
 def simulate_play(rink: Rink, duration_s: float, rng: Generator) -> Play:
-    game = _Game(rink, rng)
+    game = Game(rink, rng)
     states = [game.advance() for _ in range(int(duration_s / STEP_S) + 2)]
-    xy_m, velocity_mps, puck_m = map(np.array, zip(*states, strict=True))
+    person, place_m, place_mps, puck_m = map(np.array, zip(*states, strict=True))
+    xy_m, velocity_mps = np.full((2, len(states), PEOPLE, 2), np.nan)
+    steps = np.arange(len(states))[:, None]
+    xy_m[steps, person], velocity_mps[steps, person] = place_m, place_mps
+    for step, place in np.argwhere(person[:-1] != person[1:]):
+        last_m = place_m[step, place]
+        to_boards_m = np.array([0, rink.width_m / 2 - 0.6 - last_m[1]])
+        glide = np.s_[step + 1 : step + 1 + _GLIDE_STEPS, person[step, place]]
+        shares = np.arange(1, len(xy_m[glide]) + 1)[:, None] / _GLIDE_STEPS
+        xy_m[glide] = last_m + shares * to_boards_m
+        velocity_mps[glide] = to_boards_m / (_GLIDE_STEPS * STEP_S)
     return Play(xy_m, velocity_mps, puck_m, game.events)
-
-
-class _Game:
-    def __init__(self, rink: Rink, rng: Generator) -> None:
-        self.rink, self.rng = rink, rng
-        self.events: list[Event] = []
-        self.time_s = -STEP_S
-        self.puck_m: Floats = rng.uniform(-1, 1, 2) * [15, 6]
-        self.puck_mps: Floats = np.zeros(2)
-        self.attacking = int(rng.integers(2))
-        self.whim_m = rng.normal(0, 2, (PEOPLE, 2))  # each person's drift from the formation
-        self.xy_m = self._places()
-        self.velocity_mps: Floats = np.zeros((PEOPLE, 2))
-        self.carrier = self.last_touch = self._nearest(skaters_of(self.attacking))
-        self.receiver = NOBODY
-        self.touched_s = 0.0
-        self.shot: Event | None = None  # in flight, with its outcome still open
-        self.faceoff_s: float | None = None
-
-    def advance(self) -> tuple[Floats, Floats, Floats]:
-        self.time_s += STEP_S
-        self._skate()
-        if self.faceoff_s is not None:
-            self._await_faceoff(self.faceoff_s)
-        elif self.carrier == NOBODY:
-            self._slide_puck()
-        else:
-            self._carry_puck()
-        return self.xy_m, self.velocity_mps, self.puck_m
-
-    def _places(self) -> Floats:
-        places = formation(self.rink, self.puck_m, self.attacking)
-        return self.rink.keep_inside(places + self.whim_m * (ROLE != GOALIE)[:, None], 1.0)
-
-    def _skate(self) -> None:
-        self.whim_m += -self.whim_m * STEP_S / 3 + self.rng.normal(0, 0.35, (PEOPLE, 2))
-        if self.faceoff_s is not None:
-            places = formation(self.rink, self.puck_m, None)
-        else:
-            places = self._places()
-            for team in (0, 1):
-                places[self._nearest(skaters_of(team))] = self.puck_m + 0.3 * self.puck_mps
-            if self.carrier != NOBODY:
-                slot_x_m = ATTACK_SIGN[self.attacking] * (self.rink.goal_line_x_m - 6)
-                places[self.carrier] = [slot_x_m, 0] + 2 * self.whim_m[self.carrier]
-            elif self.receiver != NOBODY:
-                places[self.receiver] = self.xy_m[self.receiver] + self.velocity_mps[self.receiver]
-        apart = self.xy_m[:, None] - self.xy_m
-        distance_m = np.linalg.norm(apart, axis=2, keepdims=True).clip(1e-6)
-        shove = 25 * (apart / distance_m * (_ELBOW_ROOM_M - distance_m).clip(0)).sum(axis=1)
-        wanted_mps = _limit(1.1 * (places - self.xy_m), _TOP_SPEED_MPS)
-        push = _limit(2.5 * (wanted_mps - self.velocity_mps), _TOP_ACCELERATION_MPS2) + shove
-        velocity_mps = _limit(self.velocity_mps + push * STEP_S, _TOP_SPEED_MPS)
-        xy_m = self.rink.keep_inside(self.xy_m + velocity_mps * STEP_S, 0.6)
-        self.xy_m, self.velocity_mps = xy_m, (xy_m - self.xy_m) / STEP_S
-
-    def _carry_puck(self) -> None:
-        sign = ATTACK_SIGN[self.attacking]
-        blade = self.xy_m[self.carrier] + _limit(self.velocity_mps[self.carrier] + [sign, 0], 0.9)
-        self.puck_m = self.rink.keep_inside(self.puck_m + _limit(blade - self.puck_m, 0.5), 0.1)
-        if self.time_s - self.touched_s < 0.5:
-            return
-        goal = np.array([sign * self.rink.goal_line_x_m, 0])
-        checker = self._nearest(skaters_of(1 - self.attacking))
-        if self._distance_m(checker) < _STICK_REACH_M and self._happens(per_s=0.8):
-            self.events.append(self._event("takeaway", checker))
-            self._take_puck(checker)
-        elif 2 < sign * (goal[0] - self.puck_m[0]) < 13 and self._happens(per_s=0.9):
-            self.shot = self._event("shot", self.carrier)
-            self._send_puck(goal + self.rng.normal(0, [0, 0.8]), speed_mps=27)
-        elif self._happens(per_s=0.7):
-            mates = [mate for mate in skaters_of(self.attacking) if mate != self.carrier]
-            odds = np.exp(sign * self.xy_m[mates, 0] / 6)
-            self.receiver = int(self.rng.choice(mates, p=odds / odds.sum()))
-            self.events.append(self._event("pass", self.carrier, self.receiver))
-            lead_m = self.velocity_mps[self.receiver] * self._distance_m(self.receiver) / 16
-            self._send_puck(self.xy_m[self.receiver] + lead_m, speed_mps=16)
-
-    def _slide_puck(self) -> None:
-        free_m = self.puck_m + self.puck_mps * STEP_S
-        self.puck_m = self.rink.keep_inside(free_m, 0.05)
-        self.puck_mps = self.puck_mps * (1 - 0.15 * STEP_S)
-        if (past_boards_m := np.linalg.norm(free_m - self.puck_m)) > 0:
-            outwards = (free_m - self.puck_m) / past_boards_m
-            self.puck_mps = 0.8 * (self.puck_mps - 1.7 * (self.puck_mps @ outwards) * outwards)
-        if self.shot is not None:
-            self._judge_shot(self.shot)
-            return
-        flown_s = self.time_s - self.touched_s
-        takers = [p for p in skaters_of(0) + skaters_of(1) if p != self.last_touch or flown_s > 1]
-        taker = self._nearest(takers)
-        is_easy = taker == self.receiver or np.linalg.norm(self.puck_mps) < 10
-        if self._distance_m(taker) < _STICK_REACH_M and (is_easy or self._happens(per_s=1.5)):
-            self._take_puck(taker)
-
-    def _judge_shot(self, shot: Event) -> None:
-        sign = ATTACK_SIGN[self.attacking]
-        if sign * self.puck_m[0] < self.rink.goal_line_x_m - 1 and self.time_s < shot.time_s + 2:
-            return
-        flight_s = (sign * self.rink.goal_line_x_m - self.puck_m[0]) / self.puck_mps[0]
-        at_goal_line = self.puck_m + self.puck_mps * flight_s
-        if abs(at_goal_line[1]) > GOAL_WIDTH_M / 2:
-            outcome = "missed_shot"
-        elif self.rng.random() < 0.12:
-            outcome, self.puck_m, self.faceoff_s = "goal", at_goal_line, self.time_s + _STOPPAGE_S
-        else:
-            outcome, self.last_touch = "shot", goalie_of(1 - self.attacking)
-            self.puck_mps = np.array([-sign * self.rng.uniform(2, 6), self.rng.normal(0, 6)])
-        self.events.append(Event(shot.time_s, outcome, shot.person, NOBODY, shot.x_m, shot.y_m))
-        self.shot = None
-
-    def _await_faceoff(self, faceoff_s: float) -> None:
-        self.puck_m = self.puck_m - _limit(self.puck_m, 7 * STEP_S)  # carried back to centre ice
-        if self.time_s >= faceoff_s:
-            winner = self._nearest(np.flatnonzero(ROLE != OFFICIAL).tolist())
-            self.events.append(self._event("faceoff", winner))
-            self._take_puck(winner)
-            self.faceoff_s = None
-
-    def _take_puck(self, person: int) -> None:
-        self.carrier, self.receiver, self.attacking = person, NOBODY, int(TEAM[person])
-        self.puck_mps, self.touched_s = np.zeros(2), self.time_s
-
-    def _send_puck(self, target_m: Floats, speed_mps: float) -> None:
-        path_m = target_m - self.puck_m
-        self.puck_mps = path_m * speed_mps / np.linalg.norm(path_m)
-        self.last_touch, self.carrier, self.touched_s = self.carrier, NOBODY, self.time_s
-
-    def _event(self, kind: str, person: int, receiver: int = NOBODY) -> Event:
-        return Event(self.time_s, kind, person, receiver, *self.puck_m.tolist())
-
-    def _distance_m(self, person: int) -> float:
-        return float(np.linalg.norm(self.xy_m[person] - self.puck_m))
-
-    def _nearest(self, people: list[int]) -> int:
-        return people[int(np.square(self.xy_m[people] - self.puck_m).sum(axis=1).argmin())]
-
-    def _happens(self, per_s: float) -> bool:
-        return self.rng.random() < per_s * STEP_S
-
-
-def _limit(vectors: Floats, length: Floats | float) -> Floats:
-    return vectors * np.minimum(
-        1, length / np.linalg.norm(vectors, axis=-1, keepdims=True).clip(1e-9)
-    )
