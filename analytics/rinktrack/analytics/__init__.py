@@ -1,1 +1,5 @@
-"""Game tables, and the events, values and ratings that come from them."""
+"""Game tables from video runs and vendors' files, and the metrics that read them."""
+
+from rinktrack.analytics.games import Games, open_games
+
+__all__ = ["Games", "open_games"]

@@ -1,0 +1,66 @@
+"""A video run's tables as game tables."""
+
+import json
+from pathlib import Path
+
+import polars as pl
+
+from rinktrack.analytics import schema
+from rinktrack.analytics.ends import with_attack_signs
+from rinktrack.analytics.games import scan_table
+from rinktrack.core.errors import InputError, unknown_name
+from rinktrack.core.files import read_text
+from rinktrack.core.rink import Rink
+
+KITS = ("dark", "light")
+_RINK_COLUMNS = ("length_m", "width_m", "goal_line_x_m", "blue_line_x_m")
+
+
+def rink_columns(rink: Rink) -> dict[str, float]:
+    """Return what the games table says of a rink."""
+    return {name: getattr(rink, name) for name in _RINK_COLUMNS}
+
+
+def run_positions(
+    frames: pl.DataFrame, tracks: pl.DataFrame, puck: pl.DataFrame, attacks_right: str | None
+) -> pl.DataFrame:
+    """Return the people and the puck of a run, wherever they have a place on the rink."""
+    if attacks_right not in (None, *KITS):
+        raise unknown_name("team", str(attacks_right), KITS)
+    rows = pl.concat([tracks, puck.with_columns(role=pl.lit(schema.PUCK))], how="diagonal_relaxed")
+    rows = rows.drop_nulls("x_m").join(frames.select("frame", "scene"), on="frame")
+    rows = schema.shaped(rows.with_columns(game_id=pl.lit("video")), schema.POSITIONS)
+    rows = rows.sort("frame", "track_id")
+    if attacks_right is None:
+        return with_attack_signs(rows)
+    sign = (pl.col("team") == attacks_right).cast(pl.Int32) * 2 - 1
+    return rows.with_columns(attack_sign=sign)
+
+
+def run_tables(folder: Path) -> dict[str, pl.LazyFrame]:
+    if not (folder / "events.parquet").is_file():
+        raise InputError(f"{folder}: this run has no events; track without --players-only")
+    try:
+        info = json.loads(read_text(folder / "run.json"))
+        rink = rink_columns(Rink(**info["rink"])) if info["rink"] else {}
+        attacks_right = info["settings"].get("attacks_right")
+    except (json.JSONDecodeError, KeyError, TypeError) as error:
+        raise InputError(f"{folder / 'run.json'}: not the record of a run") from error
+    frames, tracks, puck, events = (
+        scan_table(folder / f"{name}.parquet") for name in ("frames", "tracks", "puck", "events")
+    )
+
+    def positions() -> pl.DataFrame:
+        return run_positions(frames.collect(), tracks.collect(), puck.collect(), attacks_right)
+
+    people = tracks.filter(pl.col("player_id").is_not_null(), pl.col("team").is_not_null())
+    players = people.unique("player_id").sort("player_id").collect()
+    tables = {
+        "games": schema.shaped(pl.DataFrame([{"source": "video"} | rink]), schema.GAMES).lazy(),
+        "events": events,
+        "positions": pl.defer(positions, schema=schema.POSITIONS),
+        "shifts": pl.LazyFrame(schema=schema.SHIFTS),
+        "players": schema.shaped(players, schema.PLAYERS).lazy(),
+    }
+    game_id = pl.lit(f"video-{folder.resolve().name}")
+    return {name: table.with_columns(game_id=game_id) for name, table in tables.items()}
