@@ -15,9 +15,9 @@ from rinktrack.labelling import convert
 from rinktrack.pipeline import track
 from rinktrack.training import train_detector
 from rinktrack.training.augment import random_view
-from rinktrack.training.detector.labelled_sets import load_labelled_set
-from rinktrack.training.detector.recipe import LabelledSet
 from rinktrack.training.detector.targets import cell_targets
+from rinktrack.training.people.labelled_sets import load_labelled_set
+from rinktrack.training.people.recipe import LabelledSet
 from rinktrack.training.pictures import People, Picture
 
 SMALL = """
@@ -78,7 +78,7 @@ def test_a_stopped_run_resumes_to_the_same_weights(yolo, tmp_path):
 
 def test_the_loss_falls(yolo, tmp_path):
     sets = '[[train]]\nloose_labels = "."\n[simulated]\nclips = 1\nweight = 0.1'
-    train_detector(yolo, tmp_path / "m", recipe(tmp_path, "first_pass_steps = 2", sets), steps=50)
+    train_detector(yolo, tmp_path / "m", recipe(tmp_path, "", sets), steps=50)
     log = [json.loads(line) for line in (tmp_path / "m/log.jsonl").read_text().splitlines()]
     early, late = (
         np.mean([entry["centre_loss"] for entry in part]) for part in (log[:3], log[-8:-3])
@@ -100,7 +100,7 @@ def test_val_is_held_out_and_test_is_never_used(yolo, tmp_path):
     for part in ("train", "valid", "test"):
         shutil.copytree(yolo, tmp_path / "set" / part)
     shutil.copy(yolo / "data.yaml", tmp_path / "set")
-    clips = load_labelled_set(LabelledSet(), tmp_path / "set", DetectorArchitecture())
+    clips = load_labelled_set(LabelledSet(), tmp_path / "set", DetectorArchitecture().input_size)
     assert (len(clips.train), len(clips.validation)) == (6, 6)
     assert "AP50" in train_detector(tmp_path / "set", tmp_path / "m", recipe(tmp_path), steps=1)
 

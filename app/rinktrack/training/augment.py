@@ -73,6 +73,14 @@ def hide_behind_boards(view: Picture, whole: Picture, rng: Generator) -> Picture
     return Picture(image, replace(view.people, xyxy_px=xyxy_px, box_weight=box_weight)[visible > 0])
 
 
+def random_tilt(crop: Image, rng: Generator) -> Image:
+    """Turn, shear and stretch a person's crop a little about its middle."""
+    linear = np.eye(2) + rng.normal(0, 0.08, (2, 2))
+    middle = np.divide(crop.shape[1::-1], 2)
+    matrix = np.column_stack([linear, middle - linear @ middle])
+    return cv2.warpAffine(crop, matrix, crop.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
+
+
 def random_recolouring(rng: Generator) -> Floats:
     """Return a 3×3 colour matrix that changes kits and adverts but leaves ice and stripes grey."""
     grey = np.tile(_GREY, (3, 1))

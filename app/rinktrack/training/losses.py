@@ -29,11 +29,13 @@ def detector_losses(cells: Tensor, targets: dict[str, Tensor]) -> dict[str, Tens
         ignore_index=UNKNOWN,
         reduction="none",
     )
+    central = wanted["centre"] > 0.5
+    who = cells[central, IDENTITY], wanted["identity"][central], on_person.nonzero()[central, 0]
     return {
         "centre": centre.sum() / people,
         "box": 3 * (box * wanted["share"] * wanted["box_weight"]).sum() / people,
         "role": 0.5 * (role * wanted["share"]).sum() / people,
-        "identity": 0.1 * _identity_loss(cells[:, IDENTITY], wanted, on_person.nonzero()[:, 0]),
+        "identity": 0.1 * identity_loss(*who),
     }
 
 
@@ -53,11 +55,9 @@ def quality_focal_loss(logit: Tensor, wanted: Tensor) -> Tensor:
     return entropy * (logit.sigmoid() - wanted).square()
 
 
-def _identity_loss(embedding: Tensor, wanted: dict[str, Tensor], picture: Tensor) -> Tensor:
-    """A cell should resemble its person in another picture more than it does anybody else."""
-    central = wanted["centre"] > 0.5
-    embedding = functional.normalize(embedding[central], dim=1)
-    identity, picture = wanted["identity"][central], picture[central]
+def identity_loss(embedding: Tensor, identity: Tensor, picture: Tensor) -> Tensor:
+    """A row should resemble its person in another picture more than it does anybody else."""
+    embedding = functional.normalize(embedding, dim=1)
     same_person = identity[:, None] == identity
     elsewhere = same_person & (picture[:, None] != picture)
     paired = elsewhere.any(dim=1)

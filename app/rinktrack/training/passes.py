@@ -3,10 +3,10 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
-from typing import Generic, Self, TypeVar
+from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 import torch
@@ -16,8 +16,9 @@ from rinktrack.core.arrays import Floats, Image
 from rinktrack.core.configs import config_path
 from rinktrack.core.errors import InputError
 from rinktrack.core.settings import Settings, override, read_toml
-from rinktrack.cv.architecture import Architecture
-from rinktrack.cv.models import Model, build_network
+from rinktrack.cv.architecture import Blueprint
+from rinktrack.cv.models import Model
+from rinktrack.learning.balance import PlainSum
 from rinktrack.learning.devices import choose_device
 from rinktrack.learning.loop import CHECKPOINT_FILE, Batch, Report, Schedule, Task, train
 from rinktrack.learning.weights import WEIGHTS_FILE, save_weights
@@ -29,7 +30,7 @@ OnProgress = Callable[[int, int], None]  # steps done, and all steps
 
 class Recipe(Settings):
     start_from: str = "default"  # "default", a model folder, "imagenet" (a download) or "random"
-    architecture: Architecture  # a model to start from brings its own
+    architecture: Blueprint  # a model to start from brings its own
     first_pass_steps: NonNegativeInt = 0  # a short pass, whose network then improves the labels
     schedule: Schedule = Schedule()
 
@@ -41,6 +42,13 @@ class Recipe(Settings):
             recipe if steps is None else override(recipe, {"schedule": {"steps": steps}}, "--steps")
         )
 
+    def starting_point(self) -> tuple[Self, torch.nn.Module]:
+        """Return the network to train, and this recipe with that network's architecture."""
+        if self.start_from in ("imagenet", "random"):
+            return self, self.architecture.build(self.start_from == "imagenet")
+        model = Model(self.start_from, type(self.architecture))
+        return self.model_copy(update={"architecture": model.architecture}), model.network()
+
 
 RecipeT = TypeVar("RecipeT", bound=Recipe)
 
@@ -50,8 +58,10 @@ class Course:
     """What one pass learns from."""
 
     make_batch: Callable[[int, np.random.Generator], Batch]
-    losses: Callable[[torch.Tensor, dict[str, torch.Tensor]], dict[str, torch.Tensor]]
+    losses: Callable[[Any, dict[str, torch.Tensor]], dict[str, torch.Tensor]]
     validate: Callable[[torch.nn.Module], Figures] | None = None
+    inputs: tuple[str, ...] = ("input",)
+    balance: torch.nn.Module = field(default_factory=PlainSum)
 
 
 @dataclass(frozen=True)
@@ -75,12 +85,13 @@ class Trainer(Generic[RecipeT]):
             schedule = {"steps": recipe.first_pass_steps, "cosine_share": 1, "cooldown_share": 0}
             self._run_pass(override(recipe, {"schedule": schedule}, "the recipe"), first, None)
         recipe = recipe.model_copy(update={"start_from": str(first.resolve())})
-        teacher = _starting_point(recipe)[1].to(choose_device(self.device)).eval()
+        teacher = recipe.starting_point()[1].to(choose_device(self.device)).eval()
         return self._run_pass(recipe, output, teacher)
 
     def _run_pass(self, recipe: RecipeT, output: Path, teacher: torch.nn.Module | None) -> Figures:
         device = choose_device(self.device)
-        recipe, network = _starting_point(recipe)
+        torch.manual_seed(recipe.schedule.seed)
+        recipe, network = recipe.starting_point()
         course = self.make_course(recipe, teacher)
         recent: dict[str, list[float]] = defaultdict(list)
         entry: Figures = {}
@@ -104,7 +115,7 @@ class Trainer(Generic[RecipeT]):
                 self.on_progress(report.steps_done, recipe.schedule.steps)
 
         text = f"{self.data.resolve()} {recipe.model_dump_json()}"
-        task = Task(network, course.make_batch, course.losses, text)
+        task = Task(network, course.make_batch, course.losses, text, course.inputs, course.balance)
         save(train(task, recipe.schedule, output, device, on_step))
         (output / "recipe.json").write_text(recipe.model_dump_json(indent=2), encoding="utf-8")
         (output / CHECKPOINT_FILE).unlink()
@@ -112,22 +123,14 @@ class Trainer(Generic[RecipeT]):
 
 
 @torch.no_grad()
+def answers_of(network: torch.nn.Module, images: Image) -> Floats:
+    """Run a network that is in training's hands on a batch of pictures."""
+    return network(torch.from_numpy(images).to(next(network.parameters()).device)).cpu().numpy()
+
+
 def cells_of(network: torch.nn.Module, image: Image) -> Floats:
-    """Run a network that is in training's hands on one picture."""
-    return (
-        network(torch.from_numpy(image)[None].to(next(network.parameters()).device))[0]
-        .cpu()
-        .numpy()
-    )
+    return answers_of(network, image[None])[0]
 
 
 def _is_finished(folder: Path) -> bool:
     return (folder / WEIGHTS_FILE).exists() and not (folder / CHECKPOINT_FILE).exists()
-
-
-def _starting_point(recipe: RecipeT) -> tuple[RecipeT, torch.nn.Module]:
-    torch.manual_seed(recipe.schedule.seed)
-    if recipe.start_from in ("imagenet", "random"):
-        return recipe, build_network(recipe.architecture, recipe.start_from == "imagenet")
-    model = Model(recipe.start_from, type(recipe.architecture))
-    return recipe.model_copy(update={"architecture": model.architecture}), model.network()

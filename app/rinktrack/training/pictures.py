@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
+import polars as pl
 
+from rinktrack.core import boxes
 from rinktrack.core.arrays import Bools, Floats, Image, Ints
+from rinktrack.core.tables import BOX_COLUMNS
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +28,19 @@ class People:
     def __add__(self, other: Self) -> Self:
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         return type(self)(*map(np.concatenate, pairs))
+
+
+def people_from_rows(
+    rows: pl.DataFrame, labelled_size: tuple[int, int], size: tuple[int, int]
+) -> People:
+    """Take one picture's boxes to another size. Without track ids, each is somebody else."""
+    xyxy_px = rows.select(BOX_COLUMNS).to_numpy() * np.tile(np.divide(size, labelled_size), 2)
+    identity = np.arange(len(rows)) if rows["track_id"].has_nulls() else rows["track_id"].to_numpy()
+    weight = rows["weight"].to_numpy() if "weight" in rows.columns else np.ones(len(rows))
+    if "ignored" in rows.columns:
+        weight = weight * ~rows["ignored"].fill_null(False).to_numpy()
+    people = People(boxes.clip(xyxy_px, size), rows["role"].to_numpy(), identity, weight)
+    return people[boxes.sizes(people.xyxy_px).min(axis=1) >= 1]
 
 
 @dataclass(frozen=True, eq=False)

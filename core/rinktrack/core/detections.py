@@ -1,6 +1,6 @@
 """The boxes of one frame, from any detector to any tracker."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -57,3 +57,7 @@ class Detections:
             if array is not None:
                 sound &= np.isfinite(array).all(axis=1)
         return sound
+
+
+# Moves (N, 4) boxes onto the people of one frame, row for row, and says how sure it is of each.
+Regressor = Callable[[Floats], Detections]

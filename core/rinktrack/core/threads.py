@@ -3,7 +3,7 @@
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from itertools import islice
 from typing import TypeVar
 
@@ -27,8 +27,14 @@ def map_ahead(
     function: Callable[[Item], Result], items: Iterable[Item], workers: int, ahead: int
 ) -> Iterator[Result]:
     """Map in threads, in order, with at most `ahead` items in flight so that memory stays level."""
+    return map_in_pool(ThreadPoolExecutor(workers), function, items, ahead)
+
+
+def map_in_pool(
+    pool: Executor, function: Callable[[Item], Result], items: Iterable[Item], ahead: int
+) -> Iterator[Result]:
+    """Like `map_ahead`, in any pool, which is shut down at the end."""
     pending: deque[Future[Result]] = deque()
-    pool = ThreadPoolExecutor(workers)
     try:
         for item in items:
             pending.append(pool.submit(function, item))

@@ -3,7 +3,7 @@
 import copy
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -12,11 +12,14 @@ import torch
 from numpy.typing import NDArray
 from pydantic import NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 from torch import Tensor, nn
+from torch.optim.swa_utils import get_ema_multi_avg_fn
+from torch.utils._pytree import tree_map_only
 
 from rinktrack.core.settings import Settings, Share
-from rinktrack.core.threads import map_ahead
+from rinktrack.learning.balance import PlainSum
 from rinktrack.learning.checkpoints import Checkpoint
 from rinktrack.learning.precision import prepare_bfloat16
+from rinktrack.learning.workers import map_on_all_cores
 
 CHECKPOINT_FILE = "checkpoint.safetensors"
 Batch = Mapping[str, NDArray[Any]]
@@ -46,9 +49,11 @@ class Task:
     """What to learn. A batch depends on its step and generator alone, so resuming is exact."""
 
     network: nn.Module
-    make_batch: Callable[[int, np.random.Generator], Batch]  # its "input" goes to the network
-    losses: Callable[[Tensor, dict[str, Tensor]], dict[str, Tensor]]  # of the output and the batch
+    make_batch: Callable[[int, np.random.Generator], Batch]
+    losses: Callable[[Any, dict[str, Tensor]], dict[str, Tensor]]  # of the output and the batch
     recipe_text: str  # a checkpoint resumes only under the same text
+    inputs: tuple[str, ...] = ("input",)  # the entries of a batch that go to the network
+    balance: nn.Module = field(default_factory=PlainSum)  # makes one loss of them all
 
 
 @dataclass(frozen=True)
@@ -67,9 +72,10 @@ def train(
     averaged = copy.deepcopy(network).eval().requires_grad_(False)
     for name in schedule.frozen:
         network.get_submodule(name).eval().requires_grad_(False)
-    optimiser = _make_optimiser(network, schedule)
-    both = nn.ModuleDict({"trained": network, "averaged": averaged})
-    checkpoint = Checkpoint(folder / CHECKPOINT_FILE, task.recipe_text, both, optimiser)
+    state = nn.ModuleDict({"trained": network, "averaged": averaged, "balance": task.balance})
+    optimiser = _make_optimiser(state.to(device), schedule)
+    checkpoint = Checkpoint(folder / CHECKPOINT_FILE, task.recipe_text, state, optimiser)
+    weights, averages = _floats_of(network), _floats_of(averaged)
     in_bfloat16 = prepare_bfloat16(network, device)
     forward = torch.compile(network, dynamic=False) if schedule.compile else network
     on_cuda = device != "cpu"
@@ -78,19 +84,20 @@ def train(
         return task.make_batch(step, np.random.default_rng([schedule.seed, step]))
 
     steps = range(checkpoint.restore(), schedule.steps)
-    batches = map_ahead(batch_at, steps, workers=8, ahead=16) if on_cuda else map(batch_at, steps)
+    batches = map_on_all_cores(batch_at, steps) if on_cuda else map(batch_at, steps)
     for step, arrays in zip(steps, batches, strict=True):
         batch = {name: torch.from_numpy(array).to(device) for name, array in arrays.items()}
         with torch.autocast("cuda" if on_cuda else "cpu", torch.bfloat16, enabled=in_bfloat16):
-            output = forward(batch["input"])
-        losses = task.losses(output.float(), batch)
+            output = forward(*(batch[name] for name in task.inputs))
+        losses = task.losses(tree_map_only(Tensor, Tensor.float, output), batch)
         optimiser.zero_grad()
-        torch.stack(list(losses.values())).sum().backward()
-        nn.utils.clip_grad_norm_(network.parameters(), 10.0, foreach=True)
+        task.balance(losses).backward()
+        nn.utils.clip_grad_norm_(weights, 10.0, foreach=True)
         for group in optimiser.param_groups:
             group["lr"] = schedule.learning_rate_at(step)
         optimiser.step()
-        _update_average(averaged, network, step)
+        # The average spans about the last tenth of the steps, and at most 500.
+        get_ema_multi_avg_fn(min(step / (step + 10), 499 / 500))(averages, weights, step)
         done = step + 1
         checkpointed = done % schedule.checkpoint_every_steps == 0 or done == schedule.steps
         if checkpointed:
@@ -108,13 +115,8 @@ def _make_optimiser(network: nn.Module, schedule: Schedule) -> torch.optim.Optim
         {"params": kernels, "weight_decay": schedule.weight_decay},
         {"params": scales_and_biases, "weight_decay": 0.0},
     ]
-    return torch.optim.AdamW(groups, foreach=True)
+    return torch.optim.AdamW(groups, fused=True)
 
 
-def _update_average(averaged: nn.Module, network: nn.Module, step: int) -> None:
-    """Average over about the last tenth of the steps, and at most 500."""
-    share = max(10 / (step + 10), 1 / 500)
-    pairs = zip(averaged.state_dict().values(), network.state_dict().values(), strict=True)
-    for average, current in pairs:
-        if average.is_floating_point():
-            average.lerp_(current, share)
+def _floats_of(network: nn.Module) -> list[Tensor]:
+    return [t for t in (*network.parameters(), *network.buffers()) if t.is_floating_point()]

@@ -1,4 +1,4 @@
-"""Training in bfloat16 where that is faster."""
+"""Computing in bfloat16 where that is faster."""
 
 from functools import partial
 
@@ -6,12 +6,16 @@ import torch
 from torch import Tensor, nn
 
 
-def prepare_bfloat16(network: nn.Module, device: str) -> bool:
-    """Return whether to train this network under bfloat16 autocast, and ready it for that."""
+def has_fast_bfloat16(device: str) -> bool:
     if device != "cpu":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    if not any(map(torch.cpu.get_capabilities().get, ("amx_bf16", "avx512_bf16"))):
-        return False
+    return any(map(torch.cpu.get_capabilities().get, ("amx_bf16", "avx512_bf16")))
+
+
+def prepare_bfloat16(network: nn.Module, device: str) -> bool:
+    """Return whether to train this network under bfloat16 autocast, and ready it for that."""
+    if device != "cpu" or not has_fast_bfloat16(device):
+        return has_fast_bfloat16(device)
     # oneDNN takes up to ten times as long for depthwise gradients in bfloat16.
     for layer in network.modules():
         if isinstance(layer, nn.Conv2d) and layer.groups > 1 and layer.weight.requires_grad:

@@ -10,7 +10,7 @@ from rinktrack.core.arrays import Floats, Image
 from rinktrack.core.errors import InputError
 from rinktrack.core.settings import override
 from rinktrack.core.threads import batched
-from rinktrack.cv.architecture import Architecture, HeatmapArchitecture
+from rinktrack.cv.architecture import Blueprint
 from rinktrack.cv.images import resize
 from rinktrack.learning.devices import choose_device
 from rinktrack.learning.runtime import load_runtime
@@ -20,24 +20,13 @@ if TYPE_CHECKING:
     from torch import nn
 
 SHIPPED_MODELS = Path(__file__).with_name("weights")
-ArchitectureT = TypeVar("ArchitectureT", bound=Architecture)
+BlueprintT = TypeVar("BlueprintT", bound=Blueprint)
 
 
-def build_network(architecture: Architecture, download_backbone: bool = False) -> "nn.Module":
-    from rinktrack.cv.detection.layout import DetectorArchitecture
-    from rinktrack.cv.detection.network import CentrePointNetwork
-    from rinktrack.cv.pyramid import HeatmapNetwork
-
-    if isinstance(architecture, HeatmapArchitecture):
-        return HeatmapNetwork(architecture, download_backbone)
-    assert isinstance(architecture, DetectorArchitecture)
-    return CentrePointNetwork(architecture, download_backbone)
-
-
-class Model(Generic[ArchitectureT]):
+class Model(Generic[BlueprintT]):
     """The shipped weights, for the name "default", or a folder that `rinktrack train` wrote."""
 
-    def __init__(self, name: str | Path, kind: Callable[[], ArchitectureT]) -> None:
+    def __init__(self, name: str | Path, kind: Callable[[], BlueprintT]) -> None:
         usual = kind()
         folder = SHIPPED_MODELS / usual.kind if name == "default" else Path(name)
         if not folder.is_dir():
@@ -46,7 +35,7 @@ class Model(Generic[ArchitectureT]):
         self.architecture = override(usual, self.weights.settings, self.weights.path)
 
     def network(self) -> "nn.Module":
-        return self.weights.load_into(build_network(self.architecture))
+        return self.weights.load_into(self.architecture.build())
 
 
 class Runner:
@@ -56,6 +45,7 @@ class Runner:
         self.digest, self.device = model.weights.digest, choose_device(device)
         self.input_size = model.architecture.input_size(aspect)
         self.runtime = load_runtime(model.network, self.digest, self.input_size, self.device)
+        self.batch_size, self.workers = self.runtime.batch_size, self.runtime.workers
 
     def cells(self, images: Sequence[Image]) -> Iterator[Floats]:
         """Yield the network's (rows, columns, channels) output for each BGR picture."""
@@ -63,3 +53,16 @@ class Runner:
             yield from self.runtime.run(
                 np.stack([resize(image, self.input_size) for image in batch])
             )
+
+
+class CropRunner:
+    """A model on a device, for crops of people."""
+
+    def __init__(self, model: Model, device: str) -> None:
+        self.digest, self.device = model.weights.digest, choose_device(device)
+        self._outputs, size = model.architecture.outputs, model.architecture.crop_px
+        self._runtime = load_runtime(model.network, self.digest, size, self.device)
+
+    def answers(self, crops: Sequence[Image]) -> Floats:
+        batches = map(np.stack, batched(crops, self._runtime.batch_size))
+        return np.vstack([np.empty((0, self._outputs)), *map(self._runtime.run, batches)])

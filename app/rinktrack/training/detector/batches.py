@@ -1,8 +1,7 @@
 """Drawing augmented batches from weighted sets of clips."""
 
-from collections.abc import Sequence
+from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache
 
 import cv2
 import numpy as np
@@ -18,8 +17,8 @@ from rinktrack.training.augment import (
 )
 from rinktrack.training.detector.cutouts import cut_out_people, paste_beside_someone
 from rinktrack.training.detector.recipe import DetectorRecipe
-from rinktrack.training.detector.targets import cell_targets
-from rinktrack.training.pictures import Clip, Picture, Still
+from rinktrack.training.people.library import Library
+from rinktrack.training.pictures import Picture
 
 _FOCUS_ON_PERSON_SHARE = 0.8  # other crops fall anywhere, and show crowds and benches
 _BEHIND_BOARDS_SHARE = 0.1
@@ -34,11 +33,9 @@ class BatchMaker:
     """
 
     def __init__(
-        self, recipe: DetectorRecipe, sets: Sequence[Sequence[Clip]], weights: Sequence[float]
+        self, recipe: DetectorRecipe, library: Library, targets: Callable[[list[Picture]], Batch]
     ) -> None:
-        self._recipe, self._sets = recipe, sets
-        self._odds = np.array(weights) / sum(weights)
-        self._load = lru_cache(recipe.batches.cached_pictures)(_load)
+        self._recipe, self._library, self._targets = recipe, library, targets
 
     def __call__(self, step: int, rng: Generator) -> Batch:
         settings = self._recipe.batches
@@ -52,18 +49,14 @@ class BatchMaker:
             zoom = float(np.exp(rng.uniform(*np.log(zoom_range))))
             views += self._views_of_a_clip(size, zoom, len(views) * _IDENTITIES_PER_CLIP, rng)
         views = _exchange_people(views[:count], rng)
-        targets = [cell_targets(view) for view in views]
         images = np.stack([random_camera(view.image, rng) for view in views])
-        return {"input": images} | {
-            name: np.stack([target[name] for target in targets]) for name in targets[0]
-        }
+        return {"input": images, **self._targets(views)}
 
     def _views_of_a_clip(
         self, size: tuple[int, int], zoom: float, first_identity: int, rng: Generator
     ) -> list[Picture]:
         """Return one view of each still, around the same person and in the same colours."""
-        clips = self._sets[rng.choice(len(self._sets), p=self._odds)]
-        pictures = [self._load(still) for still in clips[int(rng.integers(len(clips)))]]
+        pictures = self._library.draw(rng)
         identities = pictures[0].people.identity
         on_person = len(identities) and rng.random() < _FOCUS_ON_PERSON_SHARE
         followed = rng.choice(identities) if on_person else None
@@ -78,10 +71,6 @@ class BatchMaker:
             people = replace(view.people, identity=view.people.identity + first_identity)
             views.append(Picture(cv2.transform(view.image, recolouring), people))
         return views
-
-
-def _load(still: Still) -> Picture:
-    return still()
 
 
 def _exchange_people(views: list[Picture], rng: Generator) -> list[Picture]:

@@ -1,35 +1,24 @@
 """The settings of a detector training run, as written in a TOML recipe."""
 
-from typing import Annotated, Literal
+from pathlib import Path
+from typing import Annotated, Literal, Self
 
-from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
+import torch
+from pydantic import Field, PositiveInt
 
-from rinktrack.core.settings import Settings, Share
+from rinktrack.core.configs import config_path
+from rinktrack.core.errors import unknown_name
+from rinktrack.core.settings import Settings, Share, read_toml
+from rinktrack.cv.architecture import Architecture
+from rinktrack.cv.detection.faster_rcnn.architecture import (
+    LightRcnnArchitecture,
+    ResNetRcnnArchitecture,
+)
+from rinktrack.cv.detection.faster_rcnn.sizes import resnet_from_torchvision
 from rinktrack.cv.detection.layout import DetectorArchitecture
-from rinktrack.training.passes import Recipe
+from rinktrack.training.people.recipe import PeopleRecipe
 
 CropSide = Annotated[int, Field(ge=32, multiple_of=16)]
-
-
-class LabelledSet(Settings):
-    """Pictures with YOLO or COCO labels. Paths start at the data folder."""
-
-    labels: str = "."  # a YOLO folder or a COCO file
-    images: str | None = None  # where the pictures are, if not in the usual place
-    # The role of each class. Without this table, classes go by their names.
-    roles: dict[str, Literal["skater", "goalie", "official", "person"]] = Field(
-        default_factory=dict
-    )
-    roles_unknown_in: tuple[str, ...] = ()  # patterns of file names whose classes are not roles
-    loose_labels: str | None = None  # boxes that also stand here may hold a stick, and count less
-    skip_empty_pictures: bool = False  # for sets in which those were never labelled
-    aspect: PositiveFloat | None = None  # true width over height, for pictures stored stretched
-    weight: PositiveFloat = 1.0  # how often it is drawn from, relative to the other sets
-
-
-class SimulatedSet(Settings):
-    clips: PositiveInt = 300
-    weight: NonNegativeFloat = 0.0
 
 
 class Batches(Settings):
@@ -37,12 +26,48 @@ class Batches(Settings):
     crops: PositiveInt = 16
     whole_frames: PositiveInt = 4
     whole_frames_share: Share = 0.12  # of the steps, at the end
-    cached_pictures: NonNegativeInt = 4000  # of 1 MB each
 
 
-class DetectorRecipe(Recipe):
-    architecture: DetectorArchitecture = DetectorArchitecture()
+class DetectorRecipe(PeopleRecipe):
+    architecture: Architecture
     batches: Batches = Batches()
-    train: tuple[LabelledSet, ...] = (LabelledSet(),)
-    simulated: SimulatedSet = SimulatedSet()
-    validation: tuple[LabelledSet, ...] = ()
+
+
+class CentrePointRecipe(DetectorRecipe):
+    detector: Literal["centre-point"] = "centre-point"
+    architecture: DetectorArchitecture = DetectorArchitecture()
+
+
+class LightRcnnRecipe(DetectorRecipe):
+    detector: Literal["faster-rcnn"] = "faster-rcnn"
+    architecture: LightRcnnArchitecture = LightRcnnArchitecture()
+    batches: Batches = Batches(crop_px=(384, 256), crops=6)
+
+
+class ResNetRcnnRecipe(DetectorRecipe):
+    detector: Literal["faster-rcnn-r50"] = "faster-rcnn-r50"
+    start_from: str = "coco"  # which is a download; a torchvision checkpoint will also do
+    architecture: ResNetRcnnArchitecture = ResNetRcnnArchitecture()
+    batches: Batches = Batches(crop_px=(640, 448), crops=4, whole_frames=2)
+
+    def starting_point(self) -> tuple[Self, torch.nn.Module]:
+        if self.start_from == "coco" or Path(self.start_from).is_file():
+            return self, resnet_from_torchvision(self.start_from)
+        return super().starting_point()
+
+
+_RECIPES = {
+    recipe.architecture.kind: recipe
+    for recipe in (CentrePointRecipe(), LightRcnnRecipe(), ResNetRcnnRecipe())
+}
+
+
+def read_detector_recipe(
+    name: str | Path | None, detector: str | None, steps: int | None
+) -> DetectorRecipe:
+    """The recipe's `detector` line says which network it is for, unless `detector` does."""
+    stated = read_toml(config_path("recipe", name)).get("detector") if name else None
+    kind = str(detector or stated or "default").replace("default", "centre-point")
+    if kind not in _RECIPES:
+        raise unknown_name("detector", kind, _RECIPES)
+    return _RECIPES[kind].read(name or f"fine-tune-{kind}", steps)

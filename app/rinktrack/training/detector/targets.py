@@ -1,4 +1,4 @@
-"""What each cell of the detector should answer for a labelled picture."""
+"""What a detector should answer for labelled pictures."""
 
 from typing import Any
 
@@ -8,10 +8,25 @@ from numpy.typing import NDArray
 from rinktrack.core import boxes
 from rinktrack.core.people import UNKNOWN
 from rinktrack.cv.detection.layout import STRIDE_PX
+from rinktrack.learning.loop import Batch
 from rinktrack.training.pictures import Picture
 
 _SPREAD_OF_SIZE = 0.11
 _MIN_SPREAD_PX = 0.45 * STRIDE_PX
+
+
+def listed_people(pictures: list[Picture]) -> Batch:
+    """Return (N, 6) rows for Faster R-CNN: the picture's index, the box and the role."""
+    rows = [
+        np.column_stack([np.full(len(people), index), people.xyxy_px, people.role])
+        for index, people in enumerate(p.people[p.people.box_weight > 0] for p in pictures)
+    ]
+    return {"people": np.vstack(rows).astype(np.float32)}
+
+
+def stacked_cell_targets(pictures: list[Picture]) -> Batch:
+    targets = [cell_targets(picture) for picture in pictures]
+    return {name: np.stack([target[name] for target in targets]) for name in targets[0]}
 
 
 def cell_targets(picture: Picture) -> dict[str, NDArray[Any]]:

@@ -8,16 +8,15 @@ from torch import nn
 from rinktrack.core import boxes
 from rinktrack.cv.detection.decoding import decode_cells
 from rinktrack.training.passes import cells_of
-from rinktrack.training.pictures import Picture, Still
+from rinktrack.training.pictures import Picture
 
 _MIN_SCORE = 0.4
 _MIN_SHARE_INSIDE = 0.8
 _TIGHTENED_BOX_WEIGHT = 0.5
 
 
-def tighten(still: Still, teacher: nn.Module) -> Picture:
+def tighten(teacher: nn.Module, picture: Picture) -> Picture:
     """Replace each loose box with the teacher's best box inside it that is nobody else's."""
-    picture = still()
     xyxy_px, weight = picture.people.xyxy_px.copy(), picture.people.box_weight.copy()
     loose = np.flatnonzero((weight > 0) & (weight < 1))
     if not len(loose):

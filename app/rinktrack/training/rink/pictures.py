@@ -16,7 +16,7 @@ from rinktrack.cv.mapping.pose import POSITION, project, projection, view_to_pix
 from rinktrack.simulation import Broadcast
 from rinktrack.simulation.camera import Camera
 from rinktrack.training.augment import random_camera, random_crop
-from rinktrack.training.detector.simulated_set import FIRST_SEED
+from rinktrack.training.people.simulated_set import FIRST_SEED
 from rinktrack.training.stills import LabelledStill
 
 VIEWS_PER_ARENA = 4

@@ -1,9 +1,14 @@
 """What the detector network takes and gives, for code that must not import torch."""
 
+from typing import TYPE_CHECKING
+
 from pydantic import PositiveInt
 
 from rinktrack.core.people import ROLES
 from rinktrack.cv.architecture import Architecture
+
+if TYPE_CHECKING:
+    from torch import nn
 
 STRIDE_PX = 8  # the output has one cell for each square of this side
 REACH_UNIT_PX = 32
@@ -22,3 +27,8 @@ class DetectorArchitecture(Architecture):
     backbone: str = "mobilenetv3_large_100.ra_in1k"
     channels: PositiveInt = 64
     identity_channels: PositiveInt = 32
+
+    def build(self, download_backbone: bool = False) -> "nn.Module":
+        from rinktrack.cv.detection.network import CentrePointNetwork
+
+        return CentrePointNetwork(self, download_backbone)

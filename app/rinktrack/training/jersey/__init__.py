@@ -1,0 +1,1 @@
+"""Training the reader of jersey numbers."""

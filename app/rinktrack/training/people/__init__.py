@@ -1,0 +1,1 @@
+"""Labelled people in pictures, for the detectors and the networks that look at crops."""

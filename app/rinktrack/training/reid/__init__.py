@@ -1,0 +1,1 @@
+"""Training the re-identification network."""

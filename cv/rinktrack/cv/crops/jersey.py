@@ -1,0 +1,59 @@
+"""The reader of jersey numbers."""
+
+from pathlib import Path
+
+import cv2
+import numpy as np
+from pydantic import PositiveInt
+
+from rinktrack.core.arrays import Floats, Image
+from rinktrack.cv.crops.architecture import CropArchitecture
+from rinktrack.cv.heatmaps import chances
+from rinktrack.cv.images import cut_out, resize
+from rinktrack.cv.models import CropRunner, Model
+
+# The network's outputs, all logits.
+LEGIBLE = 0  # that the whole of a number shows
+TENS = slice(1, 11)  # 0 for a number of one digit
+UNITS = slice(11, 21)
+
+TORSO_SHARE = 0.75  # of the box, from its top
+_BLANK = (114, 114, 114)
+
+
+class JerseyArchitecture(CropArchitecture):
+    kind = "jersey"
+    crop_px = (128, 128)
+
+    outputs: PositiveInt = UNITS.stop
+
+
+def torso_crop(image: Image, xyxy_px: Floats) -> Image:
+    """Return a square with the top of the box, undistorted and without the neighbours."""
+    body = cut_out(image, xyxy_px)
+    side = JerseyArchitecture.crop_px[0]
+    top = body[: max(round(TORSO_SHARE * len(body)), 1)]
+    top = resize(top, (max(round(top.shape[1] * side / len(top)), 1), side))
+    spare = side - top.shape[1]
+    if spare <= 0:
+        return top[:, -spare // 2 :][:, :side]
+    return cv2.copyMakeBorder(top, 0, 0, spare // 2, spare - spare // 2, 0, value=_BLANK)
+
+
+def best_readings(logits: Floats) -> Floats:
+    """Return (N, 2): the likeliest number, and the chance that it is whole and right."""
+    number, chance = np.zeros(len(logits)), chances(logits[:, LEGIBLE])
+    for place in (TENS, UNITS):
+        digit = logits[:, place]
+        number = 10 * number + digit.argmax(axis=1)
+        chance = chance / np.exp(digit - digit.max(axis=1, keepdims=True)).sum(axis=1)
+    return np.column_stack([number, chance * (number > 0)])
+
+
+class NumberReader(CropRunner):
+    def __init__(self, model: str | Path = "default", device: str = "auto") -> None:
+        super().__init__(Model(model, JerseyArchitecture), device)
+
+    def __call__(self, image: Image, xyxy_px: Floats) -> Floats:
+        """Return `best_readings` for (N, 4) boxes around whole bodies in a BGR picture."""
+        return best_readings(self.answers([torso_crop(image, box) for box in xyxy_px]))
