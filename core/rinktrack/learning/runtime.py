@@ -86,7 +86,8 @@ def _convert(openvino: Any, network: "nn.Module", size: tuple[int, int], graph: 
     import torch
 
     example = torch.from_numpy(np.zeros((1, size[1], size[0], 3), np.uint8))
-    with warnings.catch_warnings(action="ignore"):  # tracing notes that the size is now fixed
-        model = openvino.convert_model(network.eval(), example_input=example, input=[example.shape])
+    with warnings.catch_warnings(action="ignore"):  # the libraries' notes to each other
+        program = torch.export.export(network.eval(), (example,))
+        model = openvino.convert_model(program, input=[example.shape])
     with atomic_path(graph) as draft_graph, atomic_path(graph.with_suffix(".bin")):
         openvino.save_model(model, draft_graph, compress_to_fp16=False)
