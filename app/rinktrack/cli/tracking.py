@@ -9,7 +9,11 @@ from rinktrack.cli.options import Device, Overwrite, check_writable, parse_time_
 from rinktrack.cli.terminal import USER_MISTAKES, progress_bars, show_error
 
 RunsFolder = Annotated[Path, Option("--output", "-o", help="Each run gets a folder in here.")]
-_DETECTOR_HELP = "default, or a folder from `train detector`."
+_DETECTOR_HELP = "centre-point, faster-rcnn, faster-rcnn-r50, a trained folder or FILE.py:NAME."
+_TRACKER_HELP = (
+    "offline (the default), online, sort, deepsort, tracktor, fairmot, neural-solver or "
+    "FILE.py:NAME."
+)
 
 
 def demo(output: RunsFolder = Path("runs")) -> None:
@@ -25,8 +29,10 @@ def demo(output: RunsFolder = Path("runs")) -> None:
 def track(
     inputs: Annotated[list[Path], Argument(help="Videos, picture folders or MOT sequences.")],
     output: RunsFolder = Path("runs"),
-    tracker: Annotated[str | None, Option(help="offline (the default), online or sort.")] = None,
+    tracker: Annotated[str | None, Option(help=_TRACKER_HELP)] = None,
     detector: Annotated[str | None, Option(help=_DETECTOR_HELP)] = None,
+    reid: Annotated[str | None, Option(help="default, or a folder from `train reid`.")] = None,
+    solver: Annotated[Path | None, Option(help="A folder from `train solver`.")] = None,
     device: Annotated[str | None, Option(help="auto (the default), cpu, cuda or cuda:N.")] = None,
     detections: Annotated[
         str | None, Option(help="A file of boxes, or `public` for a sequence's det/det.txt.")
@@ -36,6 +42,9 @@ def track(
     preset: Annotated[str | None, Option(help="pedestrians or sports.")] = None,
     config: Annotated[Path | None, Option(help="A TOML file of settings.")] = None,
     roster: Annotated[Path | None, Option(help="A table of team, number and name.")] = None,
+    attacks_right: Annotated[
+        str | None, Option(help="The kit, light or dark, that attacks to the right.")
+    ] = None,
     rink: Annotated[
         str | None, Option(help="auto (the default), nhl, iihf, or as in 60x28.")
     ] = None,
@@ -43,7 +52,7 @@ def track(
     draw_rink: Annotated[bool, Option("--draw-rink", help="Draw the fitted lines too.")] = False,
     no_video: Annotated[bool, Option("--no-video", help="Skip annotated.mp4.")] = False,
     players_only: Annotated[
-        bool, Option("--players-only", help="Skip the rink and the puck.")
+        bool, Option("--players-only", help="Skip rink, puck, numbers and events.")
     ] = False,
     no_officials: Annotated[
         bool, Option("--no-officials", help="Leave officials out of mot.txt.")
@@ -65,6 +74,9 @@ def track(
         tracker=tracker,
         detector=detector,
         device=device,
+        reid=reid,
+        solver=solver,
+        attacks_right=attacks_right,
         roster=roster,
         video=False if no_video else None,
         players_only=players_only or None,

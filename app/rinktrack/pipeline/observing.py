@@ -2,22 +2,21 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
+from typing import Any
 
 import numpy as np
 
-from rinktrack.core.arrays import Floats, Image
+from rinktrack.core.arrays import Floats
 from rinktrack.core.detections import Detections
-from rinktrack.core.errors import InputError
 from rinktrack.core.threads import batched, map_ahead, usable_cores
 from rinktrack.cv.camera import CameraStep, CameraWatcher, Sketch, make_sketch, sketch_size
-from rinktrack.cv.detection import Detector
 from rinktrack.cv.images import resize
-from rinktrack.cv.kits import measure_kits
 from rinktrack.cv.mapping.line_finder import LineFinder
-from rinktrack.cv.models import Runner
 from rinktrack.cv.puck.finder import PuckFinder
 from rinktrack.cv.video import Frame, Source
 from rinktrack.pipeline.given import Given
+from rinktrack.pipeline.people_finder import Found, PeopleFinder
 from rinktrack.pipeline.settings import RunSettings
 from rinktrack.trackers import Observation
 
@@ -35,7 +34,7 @@ class Sighting:
 @dataclass
 class _Measured:
     frame: Frame
-    detections: Detections | None
+    found: Found | None  # None if nobody looked
     sketch: Sketch | None
     line_points: Floats | None = None
     puck_candidates: Floats | None = None
@@ -49,13 +48,9 @@ class Observer:
         self._frames_per_piece = max(round(settings.piece_s * source.fps), 1)
         self._sketch_size = sketch_size(source.size)
         self._size = self._sketch_size[0] * 2, self._sketch_size[1] * 2
-        self.detector = None
-        if given.detections is None:
-            if not source.has_pictures:
-                raise InputError(f"{source.path}: has no pictures; try --detections public")
-            min_score = min(max(settings.frame_tracker.min_score, 0.01), 0.99)
-            self.detector = Detector(settings.detector, source.aspect, settings.device, min_score)
-            self._size = self.detector.input_size
+        self._people = PeopleFinder(source, settings, given.detections)
+        if self._people.detector:
+            self._size = self._people.detector.input_size
         self._frames_per_key = max(round(source.fps / settings.rink.key_frames_hz), 1)
         self.line_finder = self.puck_finder = None
         if settings.hockey and source.has_pictures and not settings.players_only:
@@ -64,14 +59,18 @@ class Observer:
                 self.line_finder = LineFinder(settings.rink.model, source.aspect, settings.device)
 
     @property
-    def runners(self) -> dict[str, Runner]:
-        every = {"detector": self.detector, "rink": self.line_finder, "puck": self.puck_finder}
+    def runners(self) -> dict[str, Any]:
+        """The networks in use, each with a `digest` and a `device`."""
+        people = self._people
+        every: dict[str, Any] = {"detector": people.detector}
+        every |= {"reid": people.embedder, "jersey": people.reader}
+        every |= {"rink": self.line_finder, "puck": self.puck_finder}
         return {name: runner for name, runner in every.items() if runner}
 
     def watch(self, frames: Iterable[Frame]) -> Iterator[Sighting]:
         camera, scene = CameraWatcher(self._source.size), 0
         for measured in self._measure_all(frames):
-            frame, detections = measured.frame, measured.detections
+            frame, (detections, regressor) = measured.frame, measured.found or (None, None)
             step = CameraStep(None)
             if measured.sketch is not None:
                 step = camera.step(measured.sketch, frame.time_s, _surely_people(detections))
@@ -80,8 +79,9 @@ class Observer:
             new_scene = step.is_cut or scene == 0
             scene += new_scene
             if new_scene and detections is None:
-                detections = self._measure([(frame, True)])[0].detections
-            observation = Observation(frame.time_s, detections, None if new_scene else step.motion)
+                detections, regressor = self._people.find([frame], [frame.image(self._size)])[0]
+            motion = None if new_scene else step.motion
+            observation = Observation(frame.time_s, detections, motion, regressor)
             starts_piece = new_scene or self._is_on_grid(frame)
             on_rink = measured.line_points, measured.puck_candidates
             yield Sighting(frame.number, scene, starts_piece, observation, *on_rink)
@@ -90,8 +90,8 @@ class Observer:
         return (frame.number - 1) % self._frames_per_piece == 0
 
     def _measure_all(self, frames: Iterable[Frame]) -> Iterator[_Measured]:
-        runtime = next((runner.runtime for runner in self.runners.values()), None)
-        size, workers = (runtime.batch_size, runtime.workers) if runtime else (4, usable_cores())
+        pacer = self._people.detector or self.puck_finder
+        size, workers = (pacer.batch_size, pacer.workers) if pacer else (4, usable_cores())
         batches = batched(self._choose(frames), size)
         if self._source.has_pictures:
             results = map_ahead(self._measure, batches, workers, ahead=workers + max(8 // size, 1))
@@ -102,7 +102,7 @@ class Observer:
 
     def _choose(self, frames: Iterable[Frame]) -> Iterator[tuple[Frame, bool]]:
         """Say of each frame whether the detector looks at it."""
-        min_gap_s = 0.8 / self._settings.max_detection_hz if self.detector else 0
+        min_gap_s = 0.8 / self._settings.max_detection_hz if self._given.detections is None else 0
         looked_s = -np.inf
         for frame in frames:
             look = frame.time_s - looked_s >= min_gap_s or self._is_on_grid(frame)
@@ -111,23 +111,18 @@ class Observer:
 
     def _measure(self, batch: list[tuple[Frame, bool]]) -> list[_Measured]:
         if not self._source.has_pictures:
-            return [_Measured(frame, self._given_on(frame), None) for frame, _ in batch]
+            return [_Measured(f, (self._people.given_on(f), None), None) for f, _ in batch]
         images = [frame.image(self._size) for frame, _ in batch]
-        looked = [image for image, (_, look) in zip(images, batch, strict=True) if look]
-        found = iter(self.detector(looked) if self.detector else ())
-        to_source = np.divide(self._source.size, self._size)
-        results = []
-        for image, (frame, look) in zip(images, batch, strict=True):
-            detections = None
-            if look:
-                detections = (
-                    next(found).scaled(*to_source) if self.detector else self._given_on(frame)
-                )
-                detections = self._for_hockey(detections, image, to_source)
-            results.append(
-                _Measured(frame, detections, make_sketch(resize(image, self._sketch_size)))
-            )
-        return self._with_rink_and_puck(results)
+        looked = [look for _, look in batch]
+        frames = [frame for frame, look in batch if look]
+        found = iter(self._people.find(frames, list(compress(images, looked))))
+        sketches = (make_sketch(resize(image, self._sketch_size)) for image in images)
+        return self._with_rink_and_puck(
+            [
+                _Measured(frame, next(found) if look else None, sketch)
+                for (frame, look), sketch in zip(batch, sketches, strict=True)
+            ]
+        )
 
     def _with_rink_and_puck(self, batch: list[_Measured]) -> list[_Measured]:
         if finder := self.line_finder:
@@ -136,21 +131,11 @@ class Observer:
             for measured, points in zip(keys, found, strict=True):
                 measured.line_points = points
         if seeker := self.puck_finder:
-            looked = [measured for measured in batch if measured.detections]
+            looked = [measured for measured in batch if measured.found and measured.found[0]]
             found = seeker([measured.frame.image(seeker.input_size) for measured in looked])
             for measured, candidates in zip(looked, found, strict=True):
                 measured.puck_candidates = candidates * [*self._source.size, 1]
         return batch
-
-    def _given_on(self, frame: Frame) -> Detections:
-        return (self._given.detections or {}).get(frame.number) or Detections.empty()
-
-    def _for_hockey(self, detections: Detections, image: Image, to_source: Floats) -> Detections:
-        if not self._settings.hockey:
-            return detections
-        return replace(
-            detections, kit=measure_kits(image, detections.xyxy_px / np.tile(to_source, 2))
-        )
 
 
 def _surely_people(detections: Detections | None) -> Floats | None:

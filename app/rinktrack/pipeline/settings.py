@@ -1,15 +1,40 @@
 """The settings of a run."""
 
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, Protocol
 
-from pydantic import PositiveFloat
+from pydantic import PositiveFloat, field_serializer
 
 from rinktrack.core.configs import config_path
+from rinktrack.core.errors import unknown_name
 from rinktrack.core.rink import Rink, rink_named
 from rinktrack.core.settings import Settings, override, read_toml
-from rinktrack.trackers import OnlineSettings, OnlineTracker, SortSettings, SortTracker, Tracker
+from rinktrack.pipeline import plugins
+from rinktrack.trackers import (
+    DeepSortSettings,
+    DeepSortTracker,
+    FairMotSettings,
+    FairMotTracker,
+    OnlineSettings,
+    OnlineTracker,
+    SortSettings,
+    SortTracker,
+    Tracker,
+    Tracktor,
+    TracktorSettings,
+)
 from rinktrack.trackers.offline import OfflineSettings
+from rinktrack.trackers.solver.settings import SolverSettings
+
+TRACKERS = ("sort", "deepsort", "tracktor", "fairmot", "neural-solver", "online", "offline")
+WHOLE_SCENE_TRACKERS = ("neural-solver", "offline")
+
+
+class FrameTrackerSettings(Protocol):
+    @property
+    def min_score(self) -> float: ...
+    @property
+    def drop_after_s(self) -> float: ...
 
 
 class RinkSettings(Settings):
@@ -27,9 +52,17 @@ class PuckSettings(Settings):
     model: str = "default"
 
 
+class JerseySettings(Settings):
+    model: str = "default"
+    readings_hz: PositiveFloat = 10
+
+
 class RunSettings(Settings):
-    tracker: Literal["sort", "online", "offline"] = "offline"
-    detector: str = "default"
+    tracker: str | plugins.Maker = "offline"
+    detector: str | plugins.Maker = "default"
+    reid: str | None = None  # the trackers that need one take "default"
+    solver: str = "default"
+    attacks_right: Literal["light", "dark"] | None = None  # worked out, if not given
     roster: str | None = None
     device: str = "auto"
     video: bool = True
@@ -40,19 +73,40 @@ class RunSettings(Settings):
     piece_s: PositiveFloat = 60
     rink: RinkSettings = RinkSettings()
     puck: PuckSettings = PuckSettings()
+    jersey: JerseySettings = JerseySettings()
     sort: SortSettings = SortSettings()
+    deepsort: DeepSortSettings = DeepSortSettings()
+    tracktor: TracktorSettings = TracktorSettings()
+    fairmot: FairMotSettings = FairMotSettings()
+    neural_solver: SolverSettings = SolverSettings()
     online: OnlineSettings = OnlineSettings()
     offline: OfflineSettings = OfflineSettings()
 
+    @field_serializer("tracker", "detector", when_used="json")
+    def _by_name(self, choice: str | plugins.Maker) -> str:
+        return plugins.name_of(choice)
+
     @property
-    def frame_tracker(self) -> SortSettings | OnlineSettings:
-        """The settings of the tracker that runs frame by frame."""
-        return self.sort if self.tracker == "sort" else self.online
+    def frame_tracker(self) -> FrameTrackerSettings:
+        """The settings of the tracker that first meets the boxes. A plug-in gets `online`'s."""
+        if self.tracker == "offline" or self.tracker not in TRACKERS:
+            return self.online
+        return getattr(self, str(self.tracker).replace("-", "_"))
 
     def make_tracker(self) -> Tracker:
-        if self.tracker == "sort":
-            return SortTracker(self.sort)
-        return OnlineTracker(self.online, report_all=self.tracker == "offline")
+        """Return a tracker that goes frame by frame, which `neural-solver` has none of."""
+        match self.tracker:
+            case "sort":
+                return SortTracker(self.sort)
+            case "deepsort":
+                return DeepSortTracker(self.deepsort)
+            case "tracktor":
+                return Tracktor(self.tracktor)
+            case "fairmot":
+                return FairMotTracker(self.fairmot)
+            case "online" | "offline":
+                return OnlineTracker(self.online, report_all=self.tracker == "offline")
+        return plugins.make(self.tracker)
 
 
 def load_settings(
@@ -68,4 +122,6 @@ def load_settings(
     }
     settings = override(settings, given, "options")
     settings.rink.stated_rink()  # a bad name should stop the run before its first frame
+    if settings.tracker not in TRACKERS and not plugins.is_plugin(settings.tracker):
+        raise unknown_name("tracker", str(settings.tracker), TRACKERS)
     return settings

@@ -15,7 +15,8 @@ from rinktrack.core.people import ROLES, TEAMS
 from rinktrack.cv.video import between, open_source
 from rinktrack.pipeline.given import read_given
 from rinktrack.pipeline.observing import Observer
-from rinktrack.pipeline.settings import load_settings
+from rinktrack.pipeline.plugins import Maker
+from rinktrack.pipeline.settings import WHOLE_SCENE_TRACKERS, load_settings
 from rinktrack.trackers import Tracks
 from rinktrack.trackers.teams import decide_roles, decide_teams
 from rinktrack.trackers.tracklets import evidence_weights
@@ -40,7 +41,7 @@ class FrameTracks:
 def stream(
     source: str | Path,
     *,
-    tracker: str = "online",
+    tracker: str | Maker = "online",
     fps: float | None = None,
     start_s: float = 0,
     end_s: float | None = None,
@@ -51,8 +52,8 @@ def stream(
     """Yield the tracks of every frame, and write nothing. The arguments are those of `track`."""
     options["players_only"] = True
     settings = load_settings(tracker=tracker, **options)
-    if settings.tracker == "offline":
-        raise InputError("`offline` needs whole scenes; stream with 'online' or 'sort'")
+    if settings.tracker in WHOLE_SCENE_TRACKERS:
+        raise InputError(f"`{settings.tracker}` needs whole scenes; stream with 'online'")
     opened = open_source(source, fps)
     observer = Observer(opened, settings, read_given(opened, detections, camera_motion))
     follower, evidence, scene = settings.make_tracker(), _Evidence(), 0
@@ -62,7 +63,7 @@ def stream(
         scene, seen = sighting.scene, sighting.observation
         tracks = follower.update(seen)
         if settings.hockey and seen.detections is not None and len(tracks):
-            evidence.add(tracks, seen.detections)
+            evidence.add(tracks, tracks.measured or seen.detections)
         labels = [
             evidence.labels.get(track_id, (None, None)) for track_id in tracks.track_id.tolist()
         ]

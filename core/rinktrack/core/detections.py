@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 
 from rinktrack.core.arrays import Bools, Floats, Ints
+from rinktrack.core.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,19 @@ class Detections:
 
     def scaled(self, x_factor: float, y_factor: float) -> Self:
         return replace(self, xyxy_px=self.xyxy_px * ([x_factor, y_factor] * 2))
+
+    def embeddings(self) -> Floats:
+        """Return `embedding`, for code that cannot do without it."""
+        if self.embedding is None and len(self):
+            raise InputError("this tracker needs each box's `embedding`; try --reid default")
+        return np.empty((0, 0)) if self.embedding is None else self.embedding
+
+    def strongest(self, max_iou: float) -> Ints:
+        """Return the rows that overlap no better one by more than this, the best first."""
+        import cv2
+
+        xywh = np.hstack([self.xyxy_px[:, :2], self.xyxy_px[:, 2:] - self.xyxy_px[:, :2]])
+        return np.array(cv2.dnn.NMSBoxes(xywh.tolist(), self.score.tolist(), 0, max_iou), int)
 
     def is_sound(self) -> Bools:
         """Mark the rows that are finite and have a box of positive size."""

@@ -40,16 +40,24 @@ class Weights:
 def open_weights(folder: Path, kind: str) -> Weights:
     """Open the model folder that `save_weights` wrote for this kind of network."""
     path = folder / WEIGHTS_FILE
-    try:
-        with safe_open(path, "numpy") as file:
-            header = json.loads((file.metadata() or {}).get("rinktrack", "{}"))
-    except (OSError, SafetensorError, ValueError) as error:
-        raise InputError(f"{path}: missing or not a weight file") from error
+    header = _read_header(path)
     if header.get("kind") != kind:
         raise InputError(f"{path}: not a {kind} model from `rinktrack train`")
     if header["format_version"] > FORMAT_VERSION:
         raise InputError(f"{path}: written by a newer rinktrack; upgrade to use it")
     return Weights(path, header["settings"], hashlib.sha256(path.read_bytes()).hexdigest()[:16])
+
+
+def kind_of_weights(folder: Path) -> str:
+    return _read_header(folder / WEIGHTS_FILE).get("kind", "unknown")
+
+
+def _read_header(path: Path) -> dict[str, Any]:
+    try:
+        with safe_open(path, "numpy") as file:
+            return json.loads((file.metadata() or {}).get("rinktrack", "{}"))
+    except (OSError, SafetensorError, ValueError) as error:
+        raise InputError(f"{path}: missing or not a weight file") from error
 
 
 def save_weights(network: "nn.Module", folder: Path, kind: str, settings: dict[str, Any]) -> None:

@@ -6,7 +6,7 @@ from typing import Protocol
 import numpy as np
 
 from rinktrack.core.arrays import Floats, Ints
-from rinktrack.core.detections import Detections
+from rinktrack.core.detections import Detections, Regressor
 from rinktrack.core.errors import warn
 
 PREDICTED = -1
@@ -19,6 +19,7 @@ class Observation:
     time_s: float
     detections: Detections | None  # None if no detector looked at this frame
     camera_motion: Floats | None = None  # (2, 3) affine, from the frame before; None if unknown
+    regressor: Regressor | None = None  # Faster R-CNN's second stage on this frame, for Tracktor
 
     def __post_init__(self) -> None:
         if self.detections is not None and not (sound := self.detections.is_sound()).all():
@@ -35,6 +36,7 @@ class Tracks:
     track_id: Ints  # (N,), from 1
     xyxy_px: Floats  # (N, 4)
     detection: Ints  # (N,), a row of the observation's detections, or PREDICTED
+    measured: Detections | None = None  # if the tracker looked for itself, what `detection` means
 
     def __len__(self) -> int:
         return len(self.track_id)

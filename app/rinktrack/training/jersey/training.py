@@ -20,6 +20,7 @@ from rinktrack.core.threads import batched
 from rinktrack.cv.architecture import Architecture
 from rinktrack.cv.crops.jersey import (
     LEGIBLE,
+    MIN_HEIGHT_PX,
     TENS,
     UNITS,
     JerseyArchitecture,
@@ -36,7 +37,6 @@ from rinktrack.training.people.library import Library
 from rinktrack.training.people.recipe import PeopleRecipe
 from rinktrack.training.pictures import Picture
 
-_MIN_HEIGHT_PX = 56
 _VIEWS = 6  # of each real crop, which must agree for it to get a label
 
 
@@ -68,7 +68,7 @@ def _course(root: Path, recipe: JerseyRecipe, teacher: torch.nn.Module | None) -
     found = map_on_all_cores(lambda index: _bodies(stills[index]()), range(len(stills)))
     bodies = [body for in_picture in found for body in in_picture]
     if not bodies:
-        raise InputError(f"{root}: has no player {_MIN_HEIGHT_PX} px tall at 720p")
+        raise InputError(f"{root}: has no player {MIN_HEIGHT_PX} px tall at 720p")
     real = [] if teacher is None else _self_labelled(bodies, teacher)
 
     def example(rng: Generator) -> tuple[Image, int]:
@@ -94,7 +94,7 @@ def _bodies(picture: Picture) -> list[Image]:
     return [
         resize(crop, (round(crop.shape[1] * BODY_HEIGHT_PX / len(crop)), BODY_HEIGHT_PX))
         for crop in crops
-        if len(crop) >= _MIN_HEIGHT_PX and crop.shape[1] > 0.3 * len(crop)
+        if len(crop) >= MIN_HEIGHT_PX and crop.shape[1] > 0.3 * len(crop)
     ]
 
 

@@ -6,7 +6,10 @@ import cv2
 import numpy as np
 from pydantic import PositiveInt
 
-from rinktrack.core.arrays import Floats, Image
+from rinktrack.core import boxes
+from rinktrack.core.arrays import Bools, Floats, Image
+from rinktrack.core.detections import Detections
+from rinktrack.core.people import OFFICIAL
 from rinktrack.cv.crops.architecture import CropArchitecture
 from rinktrack.cv.heatmaps import chances
 from rinktrack.cv.images import cut_out, resize
@@ -18,6 +21,7 @@ TENS = slice(1, 11)  # 0 for a number of one digit
 UNITS = slice(11, 21)
 
 TORSO_SHARE = 0.75  # of the box, from its top
+MIN_HEIGHT_PX = 56  # of a box; its number is about a fifth of that
 _BLANK = (114, 114, 114)
 
 
@@ -26,6 +30,15 @@ class JerseyArchitecture(CropArchitecture):
     crop_px = (128, 128)
 
     outputs: PositiveInt = UNITS.stop
+
+
+def worth_reading(found: Detections, size: tuple[int, int]) -> Bools:
+    """Mark the players who are large, and whose number no neighbour or picture edge can cut."""
+    sure, (x1, y1, x2, y2) = found.score > 0.5, found.xyxy_px.T
+    worth = sure & (y2 - y1 >= MIN_HEIGHT_PX) & (np.minimum(x1, y1) > 2) & (x2 < size[0] - 2)
+    if found.role_odds is not None:
+        worth &= found.role_odds.argmax(axis=1) != OFFICIAL
+    return worth & (boxes.clear_shares(found.xyxy_px, sure) > 0.7)
 
 
 def torso_crop(image: Image, xyxy_px: Floats) -> Image:

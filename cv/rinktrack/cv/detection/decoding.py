@@ -1,6 +1,5 @@
 """From the network's cells to one box per person."""
 
-import cv2
 import numpy as np
 
 from rinktrack.core import boxes
@@ -30,8 +29,7 @@ def decode_cells(cells: Floats, min_score: float) -> Detections:
     reach = np.exp(cells[:, REACH]) * REACH_UNIT_PX * [-1, -1, 1, 1]
     xyxy = boxes.clip(origin + reach, (width * STRIDE_PX, height * STRIDE_PX))
 
-    xywh = np.hstack([xyxy[:, :2], boxes.sizes(xyxy)])
-    best = np.array(cv2.dnn.NMSBoxes(xywh.tolist(), score.tolist(), 0, _SAME_PERSON_IOU), int)
+    best = Detections(xyxy, score).strongest(_SAME_PERSON_IOU)
     votes = (boxes.iou_matrix(xyxy[best], xyxy) > _VOTING_IOU) * score**2
     votes /= votes.sum(axis=1, keepdims=True)
     role_odds = np.exp(votes @ cells[:, ROLE])

@@ -5,7 +5,6 @@ from functools import partial
 
 import numpy as np
 import torch
-from torchvision.ops import nms
 
 from rinktrack.core import boxes
 from rinktrack.core.arrays import Floats, Image
@@ -66,5 +65,4 @@ class FasterRcnnDetector:
 
     def _one_box_each(self, judged: Detections) -> Detections:
         judged = judged[(judged.score >= self._min_score) & judged.is_sound()]
-        best = nms(torch.tensor(judged.xyxy_px), torch.tensor(judged.score), _SAME_PERSON_IOU)
-        return judged[best.numpy()]
+        return judged[judged.strongest(_SAME_PERSON_IOU)]
