@@ -2,8 +2,6 @@
 
 import polars as pl
 
-from rinktrack.core.people import GOALIE, SKATER
-
 _MOMENT = ("game_id", "period", "clip", "scene", "time_s")
 _IN_GOAL_X_M, _IN_GOAL_Y_M = 22.0, 4.0
 _GOALIE_VOTES = 2.0  # against one for the skaters
@@ -48,8 +46,8 @@ def with_attack_signs(positions: pl.DataFrame) -> pl.DataFrame:
 def _vote() -> pl.Expr:
     """One moment's evidence that side +1 attacks +x: both goalies and skaters stay goal-side."""
     x_m, side, role = pl.col("x_m"), pl.col("side"), pl.col("role")
-    in_goal = (role == GOALIE) & (x_m.abs() > _IN_GOAL_X_M) & (pl.col("y_m").abs() < _IN_GOAL_Y_M)
+    in_goal = (role == "goalie") & (x_m.abs() > _IN_GOAL_X_M) & (pl.col("y_m").abs() < _IN_GOAL_Y_M)
     goalies = pl.when(in_goal).then(-side * x_m.sign()).mean()
-    first, second = (pl.when(role == SKATER, side == each).then(x_m).mean() for each in (1, -1))
+    first, second = (pl.when(role == "skater", side == each).then(x_m).mean() for each in (1, -1))
     skaters = ((second - first) / _GOAL_SIDE_M).clip(-1, 1)
     return _GOALIE_VOTES * goalies.fill_null(0) + skaters.fill_null(0)

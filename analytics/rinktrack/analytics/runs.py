@@ -8,11 +8,14 @@ import polars as pl
 from rinktrack.analytics import schema
 from rinktrack.analytics.ends import with_attack_signs
 from rinktrack.analytics.games import scan_table
+from rinktrack.analytics.play import with_play
+from rinktrack.analytics.trajectories import events_from_positions
 from rinktrack.core.errors import InputError, unknown_name
 from rinktrack.core.files import read_text
+from rinktrack.core.people import TEAMS
 from rinktrack.core.rink import Rink
 
-KITS = ("dark", "light")
+_GAME_ID = "video"
 _RINK_COLUMNS = ("length_m", "width_m", "goal_line_x_m", "blue_line_x_m")
 
 
@@ -25,16 +28,30 @@ def run_positions(
     frames: pl.DataFrame, tracks: pl.DataFrame, puck: pl.DataFrame, attacks_right: str | None
 ) -> pl.DataFrame:
     """Return the people and the puck of a run, wherever they have a place on the rink."""
-    if attacks_right not in (None, *KITS):
-        raise unknown_name("team", str(attacks_right), KITS)
+    if attacks_right not in (None, *TEAMS):
+        raise unknown_name("team", str(attacks_right), TEAMS)
     rows = pl.concat([tracks, puck.with_columns(role=pl.lit(schema.PUCK))], how="diagonal_relaxed")
     rows = rows.drop_nulls("x_m").join(frames.select("frame", "scene"), on="frame")
-    rows = schema.shaped(rows.with_columns(game_id=pl.lit("video")), schema.POSITIONS)
+    rows = schema.shaped(rows.with_columns(game_id=pl.lit(_GAME_ID)), schema.POSITIONS)
     rows = rows.sort("frame", "track_id")
     if attacks_right is None:
         return with_attack_signs(rows)
     sign = (pl.col("team") == attacks_right).cast(pl.Int32) * 2 - 1
     return rows.with_columns(attack_sign=sign)
+
+
+def run_events(
+    frames: pl.DataFrame,
+    tracks: pl.DataFrame,
+    puck: pl.DataFrame,
+    rink: Rink | None,
+    attacks_right: str | None,
+) -> pl.DataFrame:
+    positions = run_positions(frames, tracks, puck, attacks_right)
+    game = {"game_id": _GAME_ID} | (rink_columns(rink) if rink else {})
+    games = schema.shaped(pl.DataFrame([game]), schema.GAMES)
+    events = events_from_positions(positions, games, [_GAME_ID] if attacks_right else [])
+    return with_play(events, positions, games)
 
 
 def run_tables(folder: Path) -> dict[str, pl.LazyFrame]:

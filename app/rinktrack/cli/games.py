@@ -1,5 +1,42 @@
 """The commands that fill and analyse game tables."""
 
-from typer import Typer
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Exit, Option, Typer
+
+from rinktrack.cli.terminal import progress_bars
 
 commands = Typer()
+
+
+@commands.command()
+def ingest(
+    paths: Annotated[
+        list[Path], Argument(metavar="PATH...", help="Files, folders, archives and runs.")
+    ],
+    output: Annotated[Path, Option("--output", "-o", help="The games folder to make or add to.")],
+    rink: Annotated[
+        str, Option(help="Of plain tables of positions: nhl, iihf or metres as in 60x28.")
+    ] = "nhl",
+) -> None:
+    """Turn NHL, Stathletes, Wisehockey and tracking files into game tables."""
+    import polars as pl
+
+    from rinktrack.analytics import ingesting
+
+    with progress_bars() as show:
+        result = ingesting.ingest(paths, output, rink=rink, on_progress=show)
+    games = result.games
+    counts = ", ".join(
+        f"{games.scan(table).select(pl.len()).collect().item():,} {table}"
+        for table in ("games", "events", "positions", "shifts")
+    )
+    print(f"Games read: {len(result.game_ids):,}. {output} now holds {counts}.")
+    if unlisted := games.games["lineups"].null_count():
+        print(
+            f"Games that do not say who was on the ice, and so give no players' rates: {unlisted:,}."
+        )
+    if result.skipped:
+        print(f"Inputs skipped: {len(result.skipped):,}.")
+        raise Exit(2)

@@ -1,0 +1,107 @@
+"""Events from the paths of the players and the puck."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+from typing import Any
+
+import polars as pl
+
+from rinktrack.analytics import schema
+from rinktrack.analytics.trajectories.control import find_holds, loose_spells
+from rinktrack.analytics.trajectories.releases import release_of
+from rinktrack.analytics.trajectories.stretch import Person, Stretch, stretches
+from rinktrack.core.rink import NHL, Rink
+
+
+def events_from_positions(
+    positions: pl.DataFrame, games: pl.DataFrame, given_ends: Collection[str] = ()
+) -> pl.DataFrame:
+    """Return spells of control, passes, dumps and shots for the games that track the puck.
+
+    `given_ends` names the games whose attack direction was stated rather than inferred.
+    """
+    tables = [pl.DataFrame(schema=schema.EVENTS)]
+    for (game_id,), rows in positions.group_by("game_id", maintain_order=True):
+        game = games.row(by_predicate=pl.col("game_id") == game_id, named=True)
+        if game["length_m"] is None or schema.PUCK not in rows["role"]:
+            continue
+        found = [
+            event | {"sequence": number}
+            for number, stretch in enumerate(stretches(rows, _rink_of(game)), 1)
+            for event in _events(stretch)
+        ]
+        teams = rows["team"].drop_nulls().unique().sort()
+        opponents = dict(zip(teams, reversed(teams), strict=True)) if len(teams) == 2 else {}
+        direction = "given" if game_id in given_ends else "inferred"
+        tables.append(
+            pl.DataFrame(found, schema.EVENTS)
+            .with_columns(
+                game_id=pl.lit(game_id),
+                opponent=pl.col("team").replace_strict(
+                    opponents, default=None, return_dtype=pl.String
+                ),
+                is_home=pl.col("team") == pl.lit(game["home_team"], pl.String),
+                direction=pl.when(pl.col("attack_sign").is_not_null()).then(pl.lit(direction)),
+                derived=pl.lit(True),
+                penalty_shot=pl.lit(False),
+            )
+            .sort("sequence", "time_s", maintain_order=True)
+        )
+    return pl.concat(tables)
+
+
+def _rink_of(game: dict[str, Any]) -> Rink:
+    """The games table keeps the sizes that matter here; corners differ little between rinks."""
+    sizes = {name: game[name] for name in ("length_m", "width_m", "goal_line_x_m", "blue_line_x_m")}
+    between_m = (game["goal_line_x_m"] + game["blue_line_x_m"]) / 2
+    return replace(NHL, **sizes, end_spot_x_m=between_m, neutral_spot_x_m=game["blue_line_x_m"] / 2)
+
+
+def _events(stretch: Stretch) -> Iterator[dict[str, Any]]:
+    holds = find_holds(stretch)
+    for hold, following in zip(holds, [*holds[1:], None], strict=False):
+        if hold.is_save:
+            continue
+        who = _who(hold.person) | {"confidence": hold.confidence}
+        yield (
+            _span(stretch, hold.first, hold.last)
+            | who
+            | {"type": "puck_control", "detail": "controlled"}
+        )
+        if release := release_of(stretch, hold, following):
+            other = release.other
+            yield (
+                _span(stretch, hold.last, release.last)
+                | who
+                | {"type": release.type, "outcome": release.outcome, "speed_mps": release.speed_mps}
+                | {"success": release.outcome and release.outcome == "complete"}
+                | {"confidence": hold.confidence * release.confidence}
+                | (
+                    {"other_player_id": other.player_id, "other_track_id": other.track_id}
+                    if other
+                    else {}
+                )
+            )
+    for first, last, state in loose_spells(stretch, holds):
+        seen = {"confidence": float(stretch.seen[first : last + 1].mean())}
+        yield _span(stretch, first, last) | seen | {"type": "puck_control", "detail": state}
+
+
+def _who(person: Person) -> dict[str, Any]:
+    return {
+        name: getattr(person, name) for name in ("team", "player_id", "track_id", "attack_sign")
+    }
+
+
+def _span(stretch: Stretch, first: int, last: int) -> dict[str, Any]:
+    start, end = stretch.puck.row(first, named=True), stretch.puck.row(last, named=True)
+    return {
+        name: start[name] for name in ("period", "period_time_s", "time_s", "frame", "scene")
+    } | {
+        "end_frame": end["frame"],
+        "duration_s": end["time_s"] - start["time_s"],
+        "rink_x_m": start["x_m"],
+        "rink_y_m": start["y_m"],
+        "rink_end_x_m": end["x_m"],
+        "rink_end_y_m": end["y_m"],
+    }

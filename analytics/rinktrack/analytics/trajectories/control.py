@@ -1,0 +1,154 @@
+"""Who has the puck: the cheapest path through the states "loose" and "held by this player".
+
+Holding is cheap where the puck is within a stick's reach and moves with the player, or turns
+sharply beside the player as at a one-timer. A puck that only flies past is loose.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from rinktrack.analytics.trajectories.stretch import Person, Stretch
+from rinktrack.core.arrays import Floats, Ints
+
+_LOOSE = -1
+_WINDOW_S = 0.2  # on each side of a sample, for the puck's velocity
+# Costs are for each second, and a loose puck costs 1.
+_REACH_M, _BEYOND_REACH_M, _FAR_M = 1.4, 0.9, 2.6
+_SLIP_MPS, _MAX_SLIP_COST = 5.5, 3.0
+_KICK_MPS, _KICK_SCALE_MPS, _MAX_KICK_GAIN = 6.0, 4.0, 3.0
+_SWITCH_COST = 0.08
+_LONGEST_STEP_S = 0.1
+_BANK_M = 0.7  # this near the boards, a turn needs no player
+_SAVE_S = 0.6  # a goalie who has the puck no longer than this has only stopped it
+_CONTEST_M, _CONTEST_MPS, _MIN_SPELL_S = 2.0, 5.0, 0.2
+
+
+@dataclass(frozen=True)
+class Hold:
+    person: Person
+    first: int  # samples of the stretch
+    last: int
+    confidence: float
+    is_save: bool
+
+
+def find_holds(stretch: Stretch) -> list[Hold]:
+    near, time_s = stretch.nearby, stretch.time_s
+    cost = _holding_costs(stretch)
+    step_s = np.gradient(time_s).clip(max=_LONGEST_STEP_S)
+    holder = _cheapest_path(near.sample, near.person, (cost - 1) * step_s[near.sample], len(time_s))
+    # How far the holder is ahead of the next best account, be it another player or a loose puck.
+    is_holder = holder[near.sample] == near.person
+    own, rival = np.ones(len(time_s)), np.ones(len(time_s))
+    own[near.sample[is_holder]] = cost[is_holder]
+    np.minimum.at(rival, near.sample[~is_holder], cost[~is_holder])
+    sureness = (0.5 + 0.5 * np.tanh(2 * (rival - own))) * np.where(stretch.seen, 1, 0.7)
+    holds = []
+    for first, end in _runs(holder):
+        if holder[first] != _LOOSE:
+            person = stretch.people[holder[first]]
+            is_save = person.role == "goalie" and time_s[end - 1] - time_s[first] < _SAVE_S
+            holds.append(Hold(person, first, end - 1, float(sureness[first:end].mean()), is_save))
+    return holds
+
+
+def loose_spells(stretch: Stretch, holds: list[Hold]) -> Iterator[tuple[int, int, str]]:
+    """Yield what lies between holds: contested if the puck is slow and both teams can reach it."""
+    near, time_s = stretch.nearby, stretch.time_s
+    close = near.distance_m < _CONTEST_M
+    teams = np.array([stretch.people[person].team or "" for person in near.person[close]], str)
+    teams_near = np.zeros(len(time_s), int)
+    for team in set(teams) - {""}:
+        teams_near[np.unique(near.sample[close][teams == team])] += 1
+    speed_mps = np.hypot(*np.mean(puck_velocities(stretch), axis=0).T)
+    is_contested = (teams_near > 1) & (speed_mps < _CONTEST_MPS)
+    edges = [
+        0,
+        *(e for hold in holds if not hold.is_save for e in (hold.first, hold.last)),
+        len(time_s) - 1,
+    ]
+    for first, last in zip(edges[::2], edges[1::2], strict=True):
+        spans = (
+            [
+                (first + start, min(first + end, last))
+                for start, end in _runs(is_contested[first:last])
+                if is_contested[first + start]
+                and time_s[first + end] - time_s[first + start] >= _MIN_SPELL_S
+            ]
+            if last > first
+            else []
+        )
+        cuts = [first, *(edge for span in spans for edge in span), last]
+        for number, (start, end) in enumerate(pairwise(cuts)):
+            if end > start + 1:
+                yield start, end, "contested" if number % 2 else "loose"
+
+
+def puck_velocities(stretch: Stretch) -> tuple[Floats, Floats]:
+    """Fit a line to the puck's path just before each sample, and another just after it."""
+    time_s, sample = stretch.time_s - stretch.time_s[0], np.arange(len(stretch.time_s))
+    terms = np.column_stack(
+        [np.ones_like(time_s), time_s, time_s**2, stretch.xy_m, time_s[:, None] * stretch.xy_m]
+    )
+    sums = np.vstack([np.zeros(7), terms.cumsum(axis=0)])
+
+    def slope(first: Ints, last: Ints) -> Floats:
+        count, t, tt, xy, txy = np.hsplit(sums[last + 1] - sums[first], [1, 2, 3, 5])
+        return (txy - t * xy / count) / (tt - t * t / count).clip(1e-9)
+
+    # At the stretch's ends, a window slides inwards rather than shrink.
+    last = len(time_s) - 1
+    earlier = np.minimum(time_s.searchsorted(time_s - _WINDOW_S - 1e-3), sample - 1).clip(0)
+    later = np.maximum(time_s.searchsorted(time_s + _WINDOW_S + 1e-3) - 1, sample + 1).clip(
+        max=last
+    )
+    before = slope(earlier, np.maximum(sample, later[0]))
+    return before, slope(np.minimum(sample, earlier[-1]), later)
+
+
+def _holding_costs(stretch: Stretch) -> Floats:
+    near = stretch.nearby
+    before_mps, after_mps = puck_velocities(stretch)
+    slips = [
+        np.hypot(*(puck[near.sample] - near.velocity_mps).T) for puck in (before_mps, after_mps)
+    ]
+    kick = ((np.hypot(*(after_mps - before_mps).T) - _KICK_MPS) / _KICK_SCALE_MPS).clip(
+        0, _MAX_KICK_GAIN
+    )
+    kick[stretch.rink.beyond_boards_m(stretch.xy_m) > -_BANK_M] = 0
+    return (
+        (near.distance_m / _FAR_M) ** 2
+        + ((near.distance_m - _REACH_M).clip(0) / _BEYOND_REACH_M) ** 2
+        + ((np.minimum(*slips) / _SLIP_MPS) ** 2).clip(max=_MAX_SLIP_COST)
+        - kick[near.sample]
+    )
+
+
+def _cheapest_path(sample: Ints, person: Ints, cost: Floats, count: int) -> Ints:
+    """Viterbi over the few states that each sample has. A path is a chain of its changes."""
+    ends = sample.searchsorted(np.arange(count + 1)).tolist()
+    people, costs = person.tolist(), cost.tolist()
+    paths: dict[int, tuple[float, tuple]] = {_LOOSE: (0.0, (0, _LOOSE, ()))}
+    for now, (first, end) in enumerate(pairwise(ends)):
+        best_total, best_chain = min(paths.values(), key=lambda path: path[0])
+        switched = best_total + (_SWITCH_COST if now else 0)
+        extended = {}
+        for state, price in ((_LOOSE, 0.0), *zip(people[first:end], costs[first:end], strict=True)):
+            total, chain = paths.get(state, (np.inf, ()))
+            if switched < total:
+                total, chain = switched, (now, state, best_chain)
+            extended[state] = (total + price, chain)
+        paths = extended
+    holder, end = np.empty(count, int), count
+    chain = min(paths.values(), key=lambda path: path[0])[1]
+    while chain:
+        first, state, chain = chain
+        holder[first:end], end = state, first
+    return holder
+
+
+def _runs(values: np.ndarray) -> Iterator[tuple[int, int]]:
+    return pairwise([0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist(), len(values)])

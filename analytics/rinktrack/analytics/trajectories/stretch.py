@@ -1,0 +1,129 @@
+"""Stretches of play in which the puck is followed without a break, and who is near it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import polars as pl
+
+from rinktrack.analytics import schema
+from rinktrack.core.arrays import Bools, Floats, Ints
+from rinktrack.core.rink import Rink
+
+MAX_GAP_S = 0.7  # a puck or a player unseen for longer is lost
+_NEAR_M = 4.0
+_MIN_STRETCH_S = 0.3
+_STOPPED_CLOCK_S = 2.5
+_STRIDE_S = 0.2  # half the time over which a player's velocity is taken
+
+
+@dataclass(frozen=True)
+class Person:
+    track_id: int | None
+    player_id: int | None
+    team: str | None
+    role: str
+    attack_sign: int | None
+
+    def is_same(self, other: "Person") -> bool:
+        return self == other or (self.player_id is not None and self.player_id == other.player_id)
+
+
+@dataclass(frozen=True, eq=False)
+class Nearby:
+    """One row for each player near the puck at each of its samples, in order of sample."""
+
+    sample: Ints
+    person: Ints  # an index into the stretch's `people`
+    distance_m: Floats
+    velocity_mps: Floats  # (N, 2)
+
+    def between(self, first: int, end: int) -> "Nearby":
+        rows = slice(*self.sample.searchsorted([first, end]))
+        return Nearby(
+            self.sample[rows] - first,
+            self.person[rows],
+            self.distance_m[rows],
+            self.velocity_mps[rows],
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Stretch:
+    puck: pl.DataFrame  # its rows of the positions; the arrays below go with them
+    time_s: Floats
+    xy_m: Floats
+    seen: Bools
+    nearby: Nearby
+    people: list[Person]
+    rink: Rink
+
+
+def stretches(positions: pl.DataFrame, rink: Rink) -> Iterator[Stretch]:
+    """Cut one game at each period, camera cut, stopped clock and loss of the puck."""
+    for _, scene in positions.group_by("period", "clip", "scene", maintain_order=True):
+        puck = _in_play(
+            scene.filter(role=schema.PUCK).unique("time_s", keep="first").sort("time_s")
+        )
+        if puck.is_empty():
+            continue
+        time_s, xy_m = puck["time_s"].to_numpy(), puck.select("x_m", "y_m").to_numpy()
+        seen = ~puck["interpolated"].fill_null(False).to_numpy()
+        people, nearby = _near(
+            time_s, xy_m, scene.filter(pl.col("role").is_in(["skater", "goalie"]))
+        )
+        cuts = [0, *np.flatnonzero(np.diff(time_s) > MAX_GAP_S) + 1, len(time_s)]
+        for rows in map(slice, cuts, cuts[1:]):
+            if time_s[rows.stop - 1] - time_s[rows.start] >= _MIN_STRETCH_S:
+                near = nearby.between(rows.start, rows.stop)
+                yield Stretch(puck[rows], time_s[rows], xy_m[rows], seen[rows], near, people, rink)
+
+
+def _in_play(puck: pl.DataFrame) -> pl.DataFrame:
+    """Leave out stoppages. A clock of whole seconds may run on for up to one after it last moved."""
+    time_s, clock_s = pl.col("time_s"), pl.col("period_time_s")
+    tick = clock_s.rle_id()
+    since_s, until_s = (time_s - time_s.min()).over(tick), (time_s.max() - time_s).over(tick)
+    is_stopped = clock_s.is_not_null() & (since_s + until_s > _STOPPED_CLOCK_S)
+    is_whole = (clock_s % 1 == 0).all()
+    return puck.filter(~is_stopped | (is_whole & (pl.min_horizontal(since_s, until_s) < 0.5)))
+
+
+def _near(time_s: Floats, xy_m: Floats, players: pl.DataFrame) -> tuple[list[Person], Nearby]:
+    """Players may be sampled at other times than the puck, so their paths are interpolated."""
+    track = pl.coalesce("track_id", -pl.col("player_id")).alias("track")
+    players = players.with_columns(track).sort("track", "time_s")
+    is_new = (pl.col("track").diff() != 0) | (pl.col("time_s").diff() > MAX_GAP_S)
+    players = players.with_columns(stay=is_new.fill_null(True).cum_sum())
+    facts = ("track_id", "player_id", "team", "role", "attack_sign")
+    stays = players.group_by("stay", maintain_order=True).agg(
+        pl.col(facts).drop_nulls().first(), rows=pl.len()
+    )
+    paths = np.split(
+        players.select("time_s", "x_m", "y_m").to_numpy(), stays["rows"].cum_sum()[:-1]
+    )
+    found = [np.empty((0, 5))]
+    for person, path in enumerate(paths if len(players) else []):
+        first, end = time_s.searchsorted([path[0, 0] - 0.02, path[-1, 0] + 0.02])
+        distance_m = np.hypot(*(_place(path, time_s[first:end]) - xy_m[first:end]).T)
+        near = np.flatnonzero(distance_m < _NEAR_M)
+        at_s = time_s[first + near]
+        from_s, to_s = (
+            np.clip(at_s + lag_s, *path[[0, -1], 0]) for lag_s in (-_STRIDE_S, _STRIDE_S)
+        )
+        velocity_mps = (_place(path, to_s) - _place(path, from_s)) / (to_s - from_s).clip(0.05)[
+            :, None
+        ]
+        found.append(
+            np.column_stack(
+                [first + near, np.full(len(near), person), distance_m[near], velocity_mps]
+            )
+        )
+    rows = np.concatenate(found)
+    rows = rows[np.argsort(rows[:, 0], kind="stable")]
+    people = [Person(*row) for row in stays.select(facts).iter_rows()]
+    return people, Nearby(rows[:, 0].astype(int), rows[:, 1].astype(int), rows[:, 2], rows[:, 3:])
+
+
+def _place(path: Floats, at_s: Floats) -> Floats:
+    return np.column_stack([np.interp(at_s, path[:, 0], path[:, axis]) for axis in (1, 2)])
