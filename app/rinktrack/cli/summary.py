@@ -2,6 +2,7 @@
 
 import polars as pl
 
+from rinktrack.core.people import TEAMS
 from rinktrack.pipeline.run import INFO_FILE, PIECES_FOLDER, Run
 
 
@@ -14,7 +15,7 @@ def summarise(run: Run) -> str:
         f"{run.folder.name}: {_count(len(frames), 'frame')} ({length_s:.1f} s) in "
         f"{_count(frames['scene'].n_unique(), 'scene')}, tracked at {rate:.0f} frames/s\n"
         f"  Found    {_describe_tracks(run.tracks, len(frames))}\n"
-        f"{_describe_rink_and_puck(run)}"
+        f"{_describe_people(run)}{_describe_rink_and_puck(run)}"
         f"  Written  {run.folder}: {', '.join(files)}"
     )
 
@@ -32,6 +33,29 @@ def _describe_tracks(tracks: pl.DataFrame, frame_count: int) -> str:
         if counts:
             text += f"\n{'':11}{title + ':':11}{', '.join(_count(n, role) for role, n in counts)}"
     return text
+
+
+def _describe_people(run: Run) -> str:
+    people = run.tracks.group_by("player_id").agg(pl.col("team", "jersey", "name").max())
+    if people["player_id"].is_null().all():
+        return ""
+    lines = [f"{len(people):,} told apart, {people['jersey'].count():,} with a number"]
+    for team in (*TEAMS, None):
+        known = people.filter(pl.col("team").eq_missing(team)).sort(
+            "jersey", "name", nulls_last=True
+        )
+        labels = [
+            " ".join(([] if jersey is None else [f"#{jersey}"]) + (name or "").split())
+            for jersey, name in known.select("jersey", "name").unique(maintain_order=True).rows()
+        ]
+        if any(labels):
+            title = run.info["clubs"].get(team, f"{team} kit" if team else "no team")
+            lines.append(f"{title + ':':10} {', '.join(filter(None, labels))}")
+    if run.info["roster"] and not run.info["clubs"]:
+        lines.append("too few numbers to tell the roster's teams apart; give it a kit column")
+    if run.info["corrections"]:
+        lines.append(f"{_count(len(run.info['corrections']), 'correction')} so far")
+    return "  People   " + f"\n{'':11}".join(lines) + "\n"
 
 
 def _describe_rink_and_puck(run: Run) -> str:

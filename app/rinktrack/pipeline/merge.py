@@ -1,25 +1,27 @@
 """The second step of a run, which needs no pixels: pieces become the run's tables."""
 
+import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
 import polars as pl
 
 from rinktrack.core import tables
-from rinktrack.core.arrays import Floats, Ints
-from rinktrack.core.people import ROLES, TEAMS
-from rinktrack.core.rink import LARGEST
+from rinktrack.core.arrays import Floats
+from rinktrack.core.rink import LARGEST, Rink
 from rinktrack.cv.mapping.mapping import Mapping
+from rinktrack.pipeline.editing import Edited
+from rinktrack.pipeline.naming import Told, name_people
 from rinktrack.pipeline.on_rink import Mapper, puck_table
 from rinktrack.pipeline.pieces import Piece
 from rinktrack.pipeline.scenes import scene_tracks
 from rinktrack.pipeline.settings import RunSettings
+from rinktrack.trackers.people.stays import Stay
 from rinktrack.trackers.positions import place_on_rink
 from rinktrack.trackers.teams import decide_roles, decide_teams
 from rinktrack.trackers.timeline import Timeline
-from rinktrack.trackers.tracklets import Tracklet
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,14 +29,21 @@ class Merged:
     frames: pl.DataFrame
     tracks: pl.DataFrame
     puck: pl.DataFrame | None
+    rink: Rink | None
+    clubs: dict[str, str]  # by kit
+    digest: str  # of the tracks before any correction, which go by their ids
 
 
 def merge_pieces(
-    pieces: Iterable[Piece], size: tuple[int, int], settings: RunSettings, mapper: Mapper | None
+    pieces: Iterable[Piece],
+    size: tuple[int, int],
+    settings: RunSettings,
+    mapper: Mapper | None,
+    told: Told,
 ) -> Merged:
     """Without a mapper, the rink and the puck are left out."""
     frame_tables, puck_tables = [], []
-    placed: list[tuple[Tracklet, Floats]] = []
+    stays: list[Stay] = []
     rink = (mapper and mapper.rink) or LARGEST
     for _, group in groupby(pieces, lambda piece: piece.scene):
         scene = list(group)
@@ -43,15 +52,29 @@ def merge_pieces(
         timeline = Timeline(int(scene[0].frame[0]), time_s, camera_motion, size)
         mapping = mapper.map_scene(scene, timeline) if mapper else Mapping.unknown(len(time_s))
         tracks = scene_tracks(scene, timeline, settings)
-        results = (place_on_rink(track, timeline, mapping, rink) for track in tracks)
-        placed += [(track, motion) for track, motion in results if len(motion)]
+        for whole in tracks:
+            track, motion = place_on_rink(whole, timeline, mapping, rink)
+            if settings.players_only:
+                track = replace(track, readings=track.readings[:0])
+            if len(motion):
+                stays.append(Stay(track, motion, scene[0].scene, timeline))
         frame_tables.append(_frames_table(scene[0].scene, timeline, camera_motion, mapping))
         if mapper:
             puck_tables.append(puck_table(scene, timeline, mapping, rink, tracks))
-    frames = pl.concat(frame_tables)
-    placed.sort(key=lambda pair: (pair[0].frame[0], pair[0].xyxy_px[0, 0]))
-    puck = pl.concat(puck_tables) if puck_tables else None
-    return Merged(frames, _tracks_table(placed, frames, settings.hockey), puck)
+    stays.sort(key=lambda stay: (stay.track.frame[0], stay.track.xyxy_px[0, 0]))
+    spans = np.array([stay.track.frame[[0, -1]] for stay in stays], "<i8")
+    is_hockey = settings.hockey and bool(stays)
+    edited = Edited(dict(enumerate(_with_roles_and_teams(stays) if is_hockey else stays, 1)))
+    edited.apply(told.corrections)
+    who, clubs = name_people(edited, told.roster) if is_hockey or told.corrections else (None, {})
+    return Merged(
+        pl.concat(frame_tables),
+        _tracks_table(edited.stays, who),
+        pl.concat(puck_tables) if puck_tables else None,
+        mapper.rink if mapper else None,
+        clubs,
+        hashlib.sha256(spans.tobytes()).hexdigest()[:16],
+    )
 
 
 def _frames_table(scene: int, timeline: Timeline, motion: Floats, mapping: Mapping) -> pl.DataFrame:
@@ -70,30 +93,25 @@ def _as_lists(matrices: Floats) -> pl.Expr:
     return pl.when(pl.Series(np.isfinite(rows[:, 0]))).then(pl.Series(rows).arr.to_list())
 
 
-def _tracks_table(
-    placed: list[tuple[Tracklet, Floats]], frames: pl.DataFrame, hockey: bool
-) -> pl.DataFrame:
-    if not placed:
+def _with_roles_and_teams(stays: list[Stay]) -> list[Stay]:
+    roles = decide_roles(np.array([stay.track.role_votes for stay in stays]))
+    teams = decide_teams(np.array([stay.track.kit for stay in stays]), roles)
+    return [
+        replace(stay, role=role, team=team)
+        for stay, role, team in zip(stays, roles.tolist(), teams.tolist(), strict=True)
+    ]
+
+
+def _tracks_table(stays: dict[int, Stay], who: pl.DataFrame | None) -> pl.DataFrame:
+    if not stays:
         return pl.DataFrame(schema=tables.TRACKS)
-    tracks = [track for track, _ in placed]
-    track = np.repeat(np.arange(len(tracks)), [len(track.frame) for track in tracks])
-    numbers = np.vstack([np.column_stack([t.xyxy_px, t.score, motion]) for t, motion in placed])
-    names = (*tables.BOX_COLUMNS, "score", "x_m", "y_m", "vx_mps", "vy_mps")
-    table = pl.DataFrame(numbers, names, orient="row", nan_to_null=True).with_columns(
-        frame=np.concatenate([track.frame for track in tracks]),
-        track_id=track + 1,
+    each = stays.values()
+    numbers = [np.column_stack([s.time_s, s.track.xyxy_px, s.track.score, s.motion]) for s in each]
+    names = ("time_s", *tables.BOX_COLUMNS, "score", "x_m", "y_m", "vx_mps", "vy_mps")
+    table = pl.DataFrame(np.vstack(numbers), names, orient="row", nan_to_null=True).with_columns(
+        frame=np.concatenate([stay.track.frame for stay in each]),
+        track_id=np.repeat(list(stays), list(map(len, numbers))),
         interpolated=pl.col("score").is_null(),
     )
-    if hockey:
-        roles = decide_roles(np.array([track.role_votes for track in tracks]))
-        teams = decide_teams(np.array([track.kit for track in tracks]), roles)
-        table = table.with_columns(
-            role=_named(roles, ROLES)[track], team=_named(teams, TEAMS)[track]
-        )
-    table = table.join(frames.select("frame", "time_s"), "frame").sort("frame", "track_id")
-    return tables.conform(table, tables.TRACKS)
-
-
-def _named(indices: Ints, names: tuple[str, ...]) -> pl.Series:
-    """Turn indices into names, and UNKNOWN into null."""
-    return pl.Series([*names, None]).gather(indices)
+    table = table if who is None else table.join(who, "track_id")
+    return tables.conform(table.sort("frame", "track_id"), tables.TRACKS)

@@ -1,28 +1,24 @@
 """`track`: from one input to its run folder."""
 
 import os
-from dataclasses import asdict
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-import polars as pl
-
 from rinktrack.core.errors import InputError, warn
-from rinktrack.core.rink import LARGEST
 from rinktrack.cv.video import Source, between, open_source
-from rinktrack.evaluation.formats.mot import write_mot
 from rinktrack.pipeline import run
 from rinktrack.pipeline.given import read_given
-from rinktrack.pipeline.merge import Merged, merge_pieces
+from rinktrack.pipeline.merge import merge_pieces
+from rinktrack.pipeline.naming import Told
 from rinktrack.pipeline.observing import Observer
 from rinktrack.pipeline.on_rink import Mapper
 from rinktrack.pipeline.pieces import load_pieces, save_piece, track_pieces
 from rinktrack.pipeline.progress import OnProgress, counted, timed
+from rinktrack.pipeline.results import describe_merge, draw_video, write_tables
 from rinktrack.pipeline.run import Run
 from rinktrack.pipeline.settings import load_settings
-from rinktrack.pipeline.skating import skating_table
-from rinktrack.report.video import Annotations, write_annotated_video
+from rinktrack.trackers.people.roster import read_roster
 
 
 def run_name(source: str | Path) -> str:
@@ -52,6 +48,7 @@ def track(
     seconds: dict[str, float] = {}
     with timed(seconds, "start-up"):
         settings = load_settings(**options)
+        told = Told(read_roster(Path(settings.roster)) if settings.roster else ())
         opened = open_source(source, fps)
         folder = Path(output) / run_name(source)
         run.check_free(folder, overwrite)
@@ -59,10 +56,11 @@ def track(
         observer = Observer(opened, settings, given)
     info: dict[str, Any] = {
         "rinktrack": version("rinktrack"),
-        "source": _describe(opened) | {"start_s": start_s, "end_s": end_s},
+        "source": _describe(opened) | {"given_fps": fps, "start_s": start_s, "end_s": end_s},
         "settings": settings.model_dump(),
         "detections": None if detections is None else str(detections),
         "rink_points": None if rink_points is None else str(rink_points),
+        "picked_views": [(v.frame, v.image_to_rink.tolist(), v.quality) for v in given.views],
         "models": {name: runner.digest for name, runner in observer.runners.items()},
         "device": next((runner.device for runner in observer.runners.values()), "cpu"),
         "seconds": seconds,
@@ -82,39 +80,30 @@ def track(
             mapper = None
             if observer.puck_finder or (given.views and not settings.players_only):
                 mapper = Mapper(opened, settings.rink, given.views, load_pieces(pieces))
-            merged = merge_pieces(load_pieces(pieces), opened.size, settings, mapper)
-            _write_tables(merged, draft, settings.officials_in_mot)
-        frames, rink = merged.frames, mapper.rink if mapper else None
-        info["rink"] = asdict(rink) if rink else None
+            merged = merge_pieces(load_pieces(pieces), opened.size, settings, mapper, told)
+            write_tables(merged, draft, settings)
+        info |= describe_merge(merged, told)
         run.write_info(draft, info)
+    frames = merged.frames
     if end_s is None and (last := max(given.detections or [0])) > frames["frame"][-1]:
         warn(f"{detections}: goes on to frame {last}, but {source} ends at {frames['frame'][-1]}")
 
     if settings.video and opened.has_pictures:
         with timed(seconds, "video"):
-            pictures = counted(between(opened, start_s, end_s), "Drawing", len(frames), on_progress)
-            shown = Annotations(
-                frames, merged.tracks, merged.puck, rink or LARGEST, settings.rink.draw_lines
-            )
-            write_annotated_video(opened, pictures, shown, folder / run.VIDEO_FILE)
+            draw_video(opened, (start_s, end_s), merged, folder, settings, on_progress)
         run.write_info(folder, info)
     return Run(folder)
 
 
-def _write_tables(merged: Merged, folder: Path, officials_in_mot: bool) -> None:
-    merged.frames.write_parquet(folder / run.FRAMES_FILE)
-    merged.tracks.write_parquet(folder / run.TRACKS_FILE)
-    in_mot = pl.col("role").ne_missing("official") | officials_in_mot
-    write_mot(merged.tracks.filter(in_mot), folder / run.MOT_FILE)
-    if merged.puck is not None:
-        merged.puck.write_parquet(folder / run.PUCK_FILE)
-        skating_table(merged.tracks).write_parquet(folder / run.SKATING_FILE)
-
-
 def _describe(source: Source) -> dict[str, Any]:
-    width, height = source.size
-    path = str(source.path.absolute())
-    return {"path": path, "width_px": width, "height_px": height, "fps": source.fps}
+    return {
+        "path": str(source.path.absolute()),
+        "width_px": source.size[0],
+        "height_px": source.size[1],
+        "pixel_aspect": source.pixel_aspect,
+        "fps": source.fps,
+        "frame_count": source.frame_count,
+    }
 
 
 def _expected_frames(source: Source, start_s: float, end_s: float | None) -> int | None:

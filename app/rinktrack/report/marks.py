@@ -1,11 +1,12 @@
 """The marks drawn on a frame. Sizes follow the picture's height."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import cv2
 import numpy as np
 
 from rinktrack.core.arrays import Floats, Image
+from rinktrack.report.tags import draw_tag, tag_width_px
 
 # Fill and ink, blue first. Blue and orange stay apart for colour-blind eyes, and show on ice.
 _WHITE, _BLACK = (255, 255, 255), (20, 20, 20)
@@ -16,7 +17,7 @@ COLOURS = {
     None: ((130, 160, 0), _WHITE),
 }
 PUCK_COLOUR = (150, 0, 220)
-_FONT, _SHIFT = cv2.FONT_HERSHEY_SIMPLEX, 3
+_SHIFT = 3
 
 
 def draw_person(image: Image, xyxy_px: Floats, label: str, group: str | None) -> None:
@@ -27,7 +28,8 @@ def draw_person(image: Image, xyxy_px: Floats, label: str, group: str | None) ->
     axes = _fixed(radius_px * np.array([1, 0.33]))
     width_px = max(round(len(image) / 360), 1)
     cv2.ellipse(image, centre, axes, 0, -35, 215, COLOURS[group][0], width_px, cv2.LINE_AA, _SHIFT)
-    _draw_tag(image, label, (x1 + x2) / 2, max(y1 - len(image) / 60, len(image) / 60), group)
+    above_px = (x1 + x2) / 2, y1 - len(image) / 60
+    draw_tag(image, label, above_px, _tag_height_px(image), *COLOURS[group])
 
 
 def draw_trail(image: Image, points_px: Floats, group: str | None) -> None:
@@ -51,23 +53,18 @@ def draw_puck(image: Image, uv_px: Floats, was_seen: bool) -> None:
     cv2.circle(image, _fixed(uv_px), radius, PUCK_COLOUR, max(width_px, 1), cv2.LINE_AA, _SHIFT)
 
 
-def draw_legend(image: Image, groups: Sequence[str]) -> None:
-    unit_px = max(len(image), 400) / 720
-    for place, group in enumerate(groups):
-        text = group if group == "official" else f"{group} kit"
-        _draw_tag(image, text, (55 + 90 * place) * unit_px, len(image) - 22 * unit_px, group)
+def draw_legend(image: Image, groups: Sequence[str], clubs: Mapping[str, str]) -> None:
+    left_px = height_px = _tag_height_px(image)
+    for group in groups:
+        text = group if group == "official" else clubs.get(group, f"{group} kit")
+        width_px = tag_width_px(text, height_px)
+        centre_px = left_px + width_px / 2, len(image) - 1.2 * height_px
+        draw_tag(image, text, centre_px, height_px, *COLOURS[group])
+        left_px += width_px + height_px // 2
 
 
-def _draw_tag(image: Image, text: str, x_px: float, y_px: float, group: str | None) -> None:
-    fill, ink = COLOURS[group]
-    unit_px = max(len(image), 400) / 720
-    scale, weight = 0.48 * unit_px, max(round(unit_px), 1)
-    (width, height), _ = cv2.getTextSize(text, _FONT, scale, weight)
-    left, middle = round(x_px - width / 2), round(y_px)
-    ends = (left + round(3 * unit_px), middle), (left + width - round(3 * unit_px), middle)
-    cv2.line(image, *ends, fill, round(18 * unit_px), cv2.LINE_AA)
-    origin = left, middle + round(min(height / 2, 5 * unit_px))
-    cv2.putText(image, text, origin, _FONT, scale, ink, weight, cv2.LINE_AA)
+def _tag_height_px(image: Image) -> int:
+    return max(len(image), 400) // 40
 
 
 def _fixed(pair: Floats) -> list[int]:

@@ -1,9 +1,11 @@
-"""The annotated video: each person's ring, id and trail, the puck, and a map of the rink."""
+"""The annotated video: each person's ring, tag and trail, the puck, and a map of the rink."""
 
+import textwrap
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -31,6 +33,7 @@ class Annotations:
     puck: pl.DataFrame | None
     rink: Rink
     fitted_lines: bool
+    clubs: dict[str, str]  # by kit
 
 
 def write_annotated_video(
@@ -52,6 +55,18 @@ def write_annotated_video(
             video.write(image, time_s - start_s)
 
 
+def _label(row: dict[str, Any]) -> str:
+    """Say who it is, as in "#17 Suzuki · 31". The track's id comes last, for corrections."""
+    who = [
+        "G" if row["role"] == "goalie" else None,
+        None if row["jersey"] is None else f"#{row['jersey']}",
+        row["name"] and textwrap.shorten(row["name"], 24, placeholder="…"),
+    ]
+    if not any(who[1:]) and row["player_id"] not in (None, row["track_id"]):
+        who.append(f"P{row['player_id']}")
+    return " · ".join(filter(None, [" ".join(filter(None, who)), str(row["track_id"])]))
+
+
 class _Painter:
     def __init__(self, shown: Annotations, source: Source, size: tuple[int, int]) -> None:
         frames, tracks, self._shown = shown.frames, shown.tracks, shown
@@ -70,8 +85,11 @@ class _Painter:
         self._frame, self._track_id = tracks["frame"].to_numpy(), tracks["track_id"].to_numpy()
         self._xyxy_px = tracks.select(BOX_COLUMNS).to_numpy()
         self._looks = {
-            track_id: (team or ("official" if role == "official" else None), role == "goalie")
-            for track_id, role, team in tracks.select("track_id", "role", "team").unique().rows()
+            row["track_id"]: (
+                row["team"] or ("official" if row["role"] == "official" else None),
+                _label(row),
+            )
+            for row in tracks.unique("track_id").iter_rows(named=True)
         }
         self._groups = sorted({group for group, _ in self._looks.values() if group})
 
@@ -91,8 +109,7 @@ class _Painter:
             own = self._track_id[first:last] == track_id
             draw_trail(image, skates_px[own], self._looks[track_id][0])
         for track_id, xyxy_px in zip(self._track_id[rows], self._xyxy_px[rows], strict=True):
-            group, is_goalie = self._looks[track_id]
-            label = f"G {track_id}" if is_goalie else str(track_id)
+            group, label = self._looks[track_id]
             draw_person(image, xyxy_px * np.tile(self._scale, 2), label, group)
         puck = self._puck[frame.number - self._first_frame]
         if np.isfinite(puck[0]):
@@ -100,7 +117,7 @@ class _Painter:
         if rink_to_image is not None:
             groups = [self._looks[track_id][0] for track_id in self._track_id[rows]]
             self._map.draw(image, rink_to_image, self._xy_m[rows], groups, puck[2:4])
-        draw_legend(image, self._groups)
+        draw_legend(image, self._groups, self._shown.clubs)
         return image, frame.time_s
 
     def _skates_px(self, rows: slice, since: int, now: int) -> Floats:

@@ -32,7 +32,7 @@ TRACKS = pl.Schema(
     | {"track_id": pl.Int64}
     | _BOX
     | {"score": pl.Float64, "role": pl.String, "team": pl.String, "interpolated": pl.Boolean}
-    | {"player_id": pl.Int64, "jersey": pl.Int64}
+    | {"player_id": pl.Int64, "jersey": pl.Int64, "name": pl.String}
     | dict.fromkeys(("x_m", "y_m", "vx_mps", "vy_mps"), pl.Float64)
 )
 PUCK = pl.Schema(

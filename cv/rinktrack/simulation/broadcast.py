@@ -56,13 +56,13 @@ class Broadcast:
         self.play = simulate_play(rink, duration_s, play_rng)
         self.outfits = dress_people(rng)
         self._arena = Arena(rink, rng, crowd)
-        self._operator = Operator(rink, self.play, size, zoom, rng)
+        self.operator = Operator(rink, self.play, size, zoom, rng)
         speed_mps = np.nan_to_num(np.linalg.norm(self.play.velocity_mps, axis=2))
         self._stride_rad = rng.uniform(0, 7, PEOPLE) + (2 + 0.6 * speed_mps).cumsum(0) * STEP_S
 
     def render(self, time_s: float, camera: Camera | None = None) -> View:
         """Show a moment as the operator frames it, or through another camera."""
-        camera = camera or self._operator.camera_at(time_s)
+        camera = camera or self.operator.camera_at(time_s)
         image = self._arena.draw_background(camera)
         owner = np.zeros(image.shape[:2], np.uint8)
         xy_m, puck_m = at_time(self.play.xy_m, time_s), at_time(self.play.puck_m, time_s)

@@ -1,0 +1,86 @@
+"""`revise`: the merge and all that follows it, again, with the user's corrections."""
+
+import tempfile
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rinktrack.core.errors import InputError, warn
+from rinktrack.core.settings import override
+from rinktrack.cv.mapping.point_pairs import PickedView
+from rinktrack.cv.video import Source, open_source
+from rinktrack.pipeline.corrections import Correction, read_corrections
+from rinktrack.pipeline.merge import Merged, merge_pieces
+from rinktrack.pipeline.naming import Told
+from rinktrack.pipeline.on_rink import Mapper
+from rinktrack.pipeline.pieces import load_pieces
+from rinktrack.pipeline.progress import OnProgress
+from rinktrack.pipeline.results import describe_merge, draw_video, write_tables
+from rinktrack.pipeline.run import INFO_FILE, PIECES_FOLDER, VIDEO_FILE, Run, write_info
+from rinktrack.pipeline.settings import RunSettings
+from rinktrack.trackers.people.roster import Listed, read_roster
+
+
+def revise(
+    folder: str | Path,
+    corrections: str | Path | None = None,
+    *,
+    roster: str | Path | None = None,
+    start_over: bool = False,
+    video: bool = True,
+    on_progress: OnProgress | None = None,
+) -> Run:
+    """Redo a run from its stored pieces, with a file of corrections or a new roster.
+
+    Corrections add to the earlier ones, unless `start_over` drops those.
+    """
+    run = Run(folder)
+    told = Told(
+        read_roster(Path(roster)) if roster else [Listed(**row) for row in run.info["roster"]],
+        [Correction(**row) for row in run.info["corrections"] if not start_over]
+        + (read_corrections(Path(corrections)) if corrections else []),
+    )
+    settings = override(RunSettings(), run.info["settings"], run.folder / INFO_FILE)
+    merged = _merge_again(run, settings, told)
+    with tempfile.TemporaryDirectory(prefix=".rinktrack-", dir=run.folder) as scratch:
+        draft = Path(scratch)
+        write_tables(merged, draft, settings)
+        write_info(draft, run.info | describe_merge(merged, told))
+        # The record goes first: after a stop half-way, a bare `revise` completes the rest.
+        for path in sorted(draft.iterdir(), key=lambda path: path.name != INFO_FILE):
+            path.replace(run.folder / path.name)
+    if (run.folder / VIDEO_FILE).exists() and video:
+        stated = run.info["source"]
+        try:
+            span_s = stated["start_s"], stated["end_s"]
+            draw_video(_reopen(stated), span_s, merged, run.folder, settings, on_progress)
+        except InputError as error:
+            warn(f"{VIDEO_FILE} is left as it was: {error}")
+    return Run(run.folder)
+
+
+def _merge_again(run: Run, settings: RunSettings, told: Told) -> Merged:
+    pieces, stated = run.folder / PIECES_FOLDER, run.info["source"]
+    if not any(pieces.glob("[0-9]*.npz")):
+        raise InputError(f"{pieces}: is missing or empty; track the video again")
+    size, mapper = (stated["width_px"], stated["height_px"]), None
+    if run.puck is not None:
+        source = Source(pieces, size, stated["fps"], None, lambda: iter(()), stated["pixel_aspect"])
+        views = [PickedView(f, np.array(matrix), q) for f, matrix, q in run.info["picked_views"]]
+        mapper = Mapper(source, settings.rink, views, load_pieces(pieces))
+    merged = merge_pieces(load_pieces(pieces), size, settings, mapper, told)
+    if merged.digest != run.info["tracks_digest"]:
+        raise InputError(
+            f"{pieces}: no longer give this run's tracks, as some are missing or another version "
+            "made them; track the video again"
+        )
+    return merged
+
+
+def _reopen(stated: dict[str, Any]) -> Source:
+    source = open_source(stated["path"], stated["given_fps"])
+    was = (stated["width_px"], stated["height_px"]), stated["fps"], stated["frame_count"]
+    if (source.size, source.fps, source.frame_count) != was:
+        raise InputError(f"{source.path}: is no longer the video that was tracked")
+    return source

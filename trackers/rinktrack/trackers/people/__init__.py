@@ -1,0 +1,1 @@
+"""From stays in view to people: jersey numbers, `player_id` and names."""
