@@ -1,0 +1,1 @@
+"""Draft probabilities, habit ratings and a catalogue of public data."""

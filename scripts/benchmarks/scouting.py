@@ -1,0 +1,141 @@
+"""The figures of docs/scouting.md. `data` is the folder of analytics data."""
+
+import json
+import time
+import warnings
+from collections.abc import Iterator
+from datetime import date
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+from measuring import RINKTRACK, run_command
+from scipy.stats import rankdata, spearmanr
+from scouting_simulated import ranked_players, scouted_players
+
+from rinktrack.analytics.scouting import draft, habits
+from rinktrack.analytics.scouting.draft.simulating import DRAFT_DAY_NOISE
+from rinktrack.analytics.scouting.names import near_duplicates
+from rinktrack.core.errors import InputWarning
+
+FIRST_ROUND = 32
+NOISES = np.arange(0, 3.01, 0.25)
+
+
+def draft_speed(data: Path, scratch: Path) -> Iterator[dict]:
+    taken = scratch / "taken.txt"
+    taken.write_text("\n".join(_first_round(data, 2023)[:3]), encoding="utf-8")
+    command = (RINKTRACK, "draft", data / "draft/2023/draft_rankings.csv", "-o", scratch / "draft")
+    for job, more in (("fit and simulate", ()), ("update", ("--taken", taken, "--overwrite"))):
+        seconds, peak_mb = run_command(*command, *more)
+        yield {"2023": job, "seconds": seconds, "peak MB": peak_mb}
+
+
+def against_real_picks(data: Path, scratch: Path) -> Iterator[dict]:
+    """Each year is also scored with the noise that fits the other year best."""
+    rankings = {year: _rankings(data, year) for year in (2019, 2023)}
+    fits = {year: draft.fit_abilities(lists) for year, lists in rankings.items()}
+    real = {year: _real_picks(data, year, lists.players) for year, lists in rankings.items()}
+
+    def simulate(year: int, noise: float) -> draft.Drafts:
+        return draft.simulate_drafts(rankings[year].players, fits[year].ability, noise=noise)
+
+    best = {y: min(NOISES, key=lambda n: _brier_sum(simulate(y, n), real[y])) for y in real}
+    for year, other in ((2019, 2023), (2023, 2019)):
+        noises = {"none": 0, "default": DRAFT_DAY_NOISE, f"fitted on {other}": best[other]}
+        for name, noise in noises.items():
+            row = {"year": year, "method": f"noise {noise:.2f}, {name}"}
+            yield row | _scores(simulate(year, noise), real[year], fits[year].summary["r_hat"])
+        ranks = rankings[year].ranks
+        ranks = np.where(np.isnan(ranks), np.isfinite(ranks).sum(1, keepdims=True) + 1, ranks)
+        late = [day >= date(year, 5, 1) for day in rankings[year].dates or ()]
+        for name, rows in (("all", ranks), ("those since 1 May", ranks[late])):
+            if len(rows):
+                yield {"year": year, "method": f"mean of {name}"} | _errors(
+                    rows.mean(0), real[year]
+                )
+    quarterly = draft.fit_abilities(rankings[2023], period_days=91)
+    drafts = draft.simulate_drafts(rankings[2023].players, quarterly.ability, noise=0)
+    row = {"year": 2023, "method": "91-day periods, no noise"}
+    yield row | _scores(drafts, real[2023], quarterly.summary["r_hat"])
+
+
+def known_abilities(data: Path, scratch: Path) -> Iterator[dict]:
+    for seed in range(3):
+        rankings, truth = ranked_players(seed)
+        fit = draft.fit_abilities(rankings)
+        low, high = np.quantile(fit.ability, (0.025, 0.975), axis=0)
+        yield {
+            "seed": seed,
+            "rank correlation": spearmanr(fit.ability.mean(0), truth).statistic,
+            "in 95% interval": np.mean((low <= truth) & (truth <= high)),
+        } | {name: fit.summary[name] for name in ("nu", "tau", "sigma")}
+
+
+def planted_links(data: Path, scratch: Path) -> Iterator[dict]:
+    for effect, shuffled in ((0.3, False), (0.15, False), (0.3, True)):
+        runs = []
+        for seed in range(3):
+            scores, microstats, planted = scouted_players(seed, effect=effect)
+            if shuffled:
+                scores = scores.with_columns(pl.col("player").shuffle(seed))
+            start_s = time.perf_counter()
+            ratings = habits.rate(scores, microstats)
+            found = set(ratings.links.filter("linked").select("microstat", "habit").rows())
+            runs.append(
+                {"found": len(found & planted) / len(planted)}
+                | {"true": len(found & planted) / len(found)}
+                | ratings.validation.select("accuracy", "baseline").row(0, named=True)
+                | {"seconds": time.perf_counter() - start_s}
+            )
+        yield {"effect": effect, "shuffled": shuffled} | pl.DataFrame(runs).mean().row(
+            0, named=True
+        )
+
+
+def _rankings(data: Path, year: int) -> draft.Rankings:
+    with warnings.catch_warnings(action="ignore", category=InputWarning):
+        return draft.read_rankings(data / f"draft/{year}")
+
+
+def _first_round(data: Path, year: int) -> list[str]:
+    if year == 2023:
+        text = (data / "draft/results/enriched-v3-2023.json").read_text(encoding="utf-8")
+        picks = json.loads(text)["picks"][:FIRST_ROUND]
+        return [f"{pick['firstName']['default']} {pick['lastName']['default']}" for pick in picks]
+    table = pl.read_csv(data / "draft/results/nhldraft.csv.gz", infer_schema=False)
+    return table.filter(year=str(year))["player"].to_list()[:FIRST_ROUND]
+
+
+def _real_picks(data: Path, year: int, players: list[str]) -> np.ndarray:
+    """Each ranked player's pick, or infinity after the first round. The sources' spellings differ."""
+    real = np.full(len(players), np.inf)
+    for ranked, picked in near_duplicates([*players, *_first_round(data, year)]):
+        if ranked < len(players) <= picked:
+            real[ranked] = picked - len(players) + 1
+    return real
+
+
+def _brier_sum(drafts: draft.Drafts, real: np.ndarray) -> float:
+    """The squared error of 'gone by pick n', over all players and the first round's picks."""
+    gone = real[:, None] <= np.arange(1, FIRST_ROUND + 1)
+    return np.square(drafts.chances(FIRST_ROUND).cumsum(1) - gone).sum()
+
+
+def _errors(expected: np.ndarray, real: np.ndarray) -> dict:
+    went = np.isfinite(real)
+    return {
+        "picks": int(went.sum()),
+        "error of rank": np.abs(rankdata(expected, "ordinal") - real)[went].mean(),
+        "error of expected pick": np.abs(expected - real)[went].mean(),
+    }
+
+
+def _scores(drafts: draft.Drafts, real: np.ndarray, r_hat: float) -> dict:
+    low, high = np.quantile(drafts.pick, (0.1, 0.9), axis=0, method="inverted_cdf")
+    held = ((low <= real) & (real <= high))[np.isfinite(real)]
+    return _errors(drafts.pick.mean(0), real) | {
+        "in 80% interval": held.mean(),
+        "Brier sum": _brier_sum(drafts, real),
+        "R-hat": r_hat,
+    }
