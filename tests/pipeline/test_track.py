@@ -20,7 +20,7 @@ from videos import encode, read_all, write_at_times
 
 def test_a_run_has_the_documented_files_and_tables(clip_run):
     names = {"run.json", "frames.parquet", "tracks.parquet", "mot.txt", "annotated.mp4", "pieces"}
-    names |= {"puck.parquet", "skating.parquet"}
+    names |= {"puck.parquet", "skating.parquet", "events.parquet"}
     assert {path.name for path in clip_run.folder.iterdir()} == names
     assert (clip_run.tracks.schema, clip_run.frames.schema) == (tables.TRACKS, tables.FRAMES)
     assert clip_run.frames["frame"].to_list() == list(range(1, 91))

@@ -18,6 +18,9 @@ def revise(
         Argument(help="A table of action, track_id, and other_id, frame, name or number."),
     ] = None,
     roster: Annotated[Path | None, Option(help="A table of team, number and name.")] = None,
+    attacks_right: Annotated[
+        str | None, Option(help="light or dark: the team that shoots at the right-hand goal.")
+    ] = None,
     start_over: Annotated[
         bool, Option("--start-over", help="Drop the corrections made so far.")
     ] = False,
@@ -32,6 +35,7 @@ def revise(
             run,
             corrections,
             roster=roster,
+            attacks_right=attacks_right,
             start_over=start_over,
             video=not no_video,
             on_progress=show,

@@ -10,6 +10,7 @@ from rinktrack.core.rink import LARGEST
 from rinktrack.cv.video import Source, between
 from rinktrack.evaluation.formats.mot import write_mot
 from rinktrack.pipeline import run
+from rinktrack.pipeline.events import write_events
 from rinktrack.pipeline.merge import Merged
 from rinktrack.pipeline.naming import Told
 from rinktrack.pipeline.progress import OnProgress, counted
@@ -26,11 +27,14 @@ def write_tables(merged: Merged, folder: Path, settings: RunSettings) -> None:
     if merged.puck is not None:
         merged.puck.write_parquet(folder / run.PUCK_FILE)
         skating_table(merged.tracks).write_parquet(folder / run.SKATING_FILE)
+        tables = merged.frames, merged.tracks, merged.puck
+        write_events(folder, *tables, merged.rink, settings.attacks_right)
 
 
 def describe_merge(merged: Merged, told: Told) -> dict[str, Any]:
     """Return the merge's part of run.json, which lets `revise` do without the user's files."""
     return {
+        "on_rink": merged.puck is not None,
         "rink": asdict(merged.rink) if merged.rink else None,
         "clubs": merged.clubs,
         "tracks_digest": merged.digest,

@@ -27,6 +27,7 @@ def revise(
     corrections: str | Path | None = None,
     *,
     roster: str | Path | None = None,
+    attacks_right: str | None = None,
     start_over: bool = False,
     video: bool = True,
     on_progress: OnProgress | None = None,
@@ -42,6 +43,9 @@ def revise(
         + (read_corrections(Path(corrections)) if corrections else []),
     )
     settings = override(RunSettings(), run.info["settings"], run.folder / INFO_FILE)
+    if attacks_right:
+        settings = override(settings, {"attacks_right": attacks_right}, "options")
+        run.info["settings"]["attacks_right"] = attacks_right
     merged = _merge_again(run, settings, told)
     with tempfile.TemporaryDirectory(prefix=".rinktrack-", dir=run.folder) as scratch:
         draft = Path(scratch)
@@ -65,7 +69,7 @@ def _merge_again(run: Run, settings: RunSettings, told: Told) -> Merged:
     if not any(pieces.glob("[0-9]*.npz")):
         raise InputError(f"{pieces}: is missing or empty; track the video again")
     size, mapper = (stated["width_px"], stated["height_px"]), None
-    if run.puck is not None:
+    if run.info["on_rink"]:
         source = Source(pieces, size, stated["fps"], None, lambda: iter(()), stated["pixel_aspect"])
         views = [PickedView(f, np.array(matrix), q) for f, matrix, q in run.info["picked_views"]]
         mapper = Mapper(source, settings.rink, views, load_pieces(pieces))

@@ -14,6 +14,7 @@ import polars as pl
 from rinktrack.core.errors import InputError
 from rinktrack.core.files import atomic_path, read_text
 from rinktrack.core.rink import Rink
+from rinktrack.pipeline.events import EVENTS_FILE
 
 FORMAT_VERSION = 1
 INFO_FILE, FRAMES_FILE, TRACKS_FILE = "run.json", "frames.parquet", "tracks.parquet"
@@ -51,6 +52,10 @@ class Run:
     @cached_property
     def skating(self) -> pl.DataFrame | None:
         return self._optional(SKATING_FILE)
+
+    @cached_property
+    def events(self) -> pl.DataFrame | None:
+        return self._optional(EVENTS_FILE)
 
     @property
     def rink(self) -> Rink | None:
@@ -92,7 +97,7 @@ def new_run_folder(folder: Path, overwrite: bool) -> Iterator[Path]:
             return
         # Files that the user put beside the earlier run stay.
         shutil.rmtree(folder / PIECES_FOLDER, ignore_errors=True)
-        for name in (VIDEO_FILE, PUCK_FILE, SKATING_FILE):
+        for name in (VIDEO_FILE, PUCK_FILE, SKATING_FILE, EVENTS_FILE):
             (folder / name).unlink(missing_ok=True)
         for path in draft.iterdir():
             path.replace(folder / path.name)

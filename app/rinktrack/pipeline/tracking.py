@@ -57,7 +57,7 @@ def track(
     info: dict[str, Any] = {
         "rinktrack": version("rinktrack"),
         "source": _describe(opened) | {"given_fps": fps, "start_s": start_s, "end_s": end_s},
-        "settings": settings.model_dump(),
+        "settings": settings.model_dump(mode="json"),
         "detections": None if detections is None else str(detections),
         "rink_points": None if rink_points is None else str(rink_points),
         "picked_views": [(v.frame, v.image_to_rink.tolist(), v.quality) for v in given.views],

@@ -11,6 +11,7 @@ from rinktrack.core.people import UNKNOWN
 NUMBERS = np.arange(100)
 ANY_NUMBER = np.full(len(NUMBERS), 1 / len(NUMBERS))
 
+_MIN_CHANCE = 0.4
 _MAX_CHANCE = 0.95  # no reader is surer than this on footage that it was not trained on
 _SAME_POSE_S = 1.0  # readings this close together tend to share their mistakes
 _ONE_DIGIT_CHANCE = 0.3  # of seeing one digit of two, and taking it for the whole number
@@ -23,6 +24,8 @@ _TENS, _ONES = np.divmod(NUMBERS, 10)
 _IS_DIGIT_OF = (_TENS > 0) & ((NUMBERS[:, None] == _TENS) | (NUMBERS[:, None] == _ONES))
 _SHARES_A_DIGIT = (_TENS[:, None] == _TENS) | (_ONES[:, None] == _ONES) | _IS_DIGIT_OF.T
 _MISREAD_AS = np.where(_SHARES_A_DIGIT, 0.04, 0.004)
+# Reading a digit of the best number is no objection; reading a longer number is a strong one.
+_RIVALRY = 1 - np.eye(len(NUMBERS)) - _IS_DIGIT_OF.T + 3 * _IS_DIGIT_OF
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +38,9 @@ class Votes:
     @classmethod
     def count(cls, time_s: Floats, number: Floats, chance: Floats) -> Self:
         """Weigh readings, which come in order of time."""
-        read, chance = number.astype(int), np.minimum(chance, _MAX_CHANCE)
+        legible = chance >= _MIN_CHANCE
+        time_s, read = time_s[legible], number[legible].astype(int)
+        chance = np.minimum(chance[legible], _MAX_CHANCE)
         first, end = np.searchsorted(time_s, [time_s - _SAME_POSE_S, time_s + _SAME_POSE_S])
         weight = (end - first) ** -0.5
         sure = chance[:, None]
@@ -59,7 +64,7 @@ class Votes:
             return UNKNOWN
         belief = self.belief(prior)
         best = int(belief.argmax())
-        rivals = self.support * ~_IS_DIGIT_OF[:, best] * (best != NUMBERS)
+        rivals = self.support * _RIVALRY[best]
         is_sure = belief[best] >= _MIN_BELIEF and self.support[best] >= _MIN_SUPPORT
         is_alone = rivals.max() <= _MAX_RIVALRY * self.support[best]
         return best if is_sure and is_alone else UNKNOWN

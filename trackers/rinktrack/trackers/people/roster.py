@@ -21,7 +21,7 @@ _COLUMNS = pl.Schema(
 _KITS = {"dark": "dark", "light": "light", "white": "light"}
 _LISTED_ODDS = 100.0  # a roster may be incomplete
 _MIN_BELIEF_IN_SIDES = 0.99
-_WRONG_ROSTER_CHANCE = 0.02
+_WRONG_ROSTER_CHANCE = 0.005
 
 
 @dataclass(frozen=True)
