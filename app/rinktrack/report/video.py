@@ -56,7 +56,7 @@ def write_annotated_video(
 
 
 def _label(row: dict[str, Any]) -> str:
-    """Say who it is, as in "#17 Suzuki · 31". The track's id comes last, for corrections."""
+    """Say who it is, as in "#14 Name · 31". The track's id comes last, for corrections."""
     who = [
         "G" if row["role"] == "goalie" else None,
         None if row["jersey"] is None else f"#{row['jersey']}",
