@@ -97,7 +97,9 @@ def _link_costs(step_m: Floats, gap_s: Floats, velocity_mps: Floats, is_fresh: B
     """The cost of (new, old, 2) steps from old candidates; fresh ones may take any velocity."""
     miss_m = np.linalg.norm(step_m - velocity_mps * gap_s[:, None], axis=2)
     gliding = np.log1p(np.square(miss_m / (_NOISE_M + _WANDER_MPS * gap_s)))
-    gliding -= _FLIGHT_GAIN * (np.linalg.norm(velocity_mps, axis=1) > _FLIGHT_MPS)
+    # Over a long gap, any two spots are joined by a fast straight line: that proves no flight.
+    is_flying = (np.linalg.norm(velocity_mps, axis=1) > _FLIGHT_MPS) & (gap_s <= _STALE_S)
+    gliding -= _FLIGHT_GAIN * is_flying
     speed_share = np.linalg.norm(step_m, axis=2) / (_NOISE_M + _MAX_SPEED_MPS * gap_s)
     kicked = _KICK_COST * (speed_share + ~is_fresh)
     return np.where(
