@@ -13,11 +13,12 @@ _LONGEST_STEP_S = 0.2
 def with_attack_signs(positions: pl.DataFrame) -> pl.DataFrame:
     """Fill `attack_sign` where it is null and the goalies and the play tell it.
 
-    A period has one answer. Where periods are unknown, as in video, each scene has its own,
+    A period, or a clip of one, has one answer. Where periods are unknown, as in video, each scene has its own,
     and scenes that say nothing follow the others if those all agree.
     """
     side = (pl.col("team") == pl.col("team").min().over("game_id")).cast(pl.Int32) * 2 - 1
-    rows = positions.with_columns(side=side, part=pl.coalesce("period", -pl.col("scene"), 0))
+    part = pl.coalesce(100 * pl.col("period") + pl.col("clip").fill_null(0), -pl.col("scene"), 0)
+    rows = positions.with_columns(side=side, part=part)
     step_s = pl.col("time_s").diff().abs().over("game_id", "part").clip(0, _LONGEST_STEP_S)
     votes_s = (pl.col("vote") * pl.col("step_s")).sum()
     is_clear = votes_s.abs() >= pl.max_horizontal(

@@ -9,6 +9,8 @@ _PERIOD = ["game_id", "period"]
 _PLACES = ("rink_x_m", "rink_y_m", "rink_end_x_m", "rink_end_y_m")
 _IN_AN_END_ZONE_M = 7.0
 _MIN_AGREEMENT = 0.3  # the votes' mean, where each is +1 or -1
+_MIXED_AGREEMENT, _NEARBY_EVENTS = 0.5, 15
+_SIDE = pl.col("is_home").cast(pl.Int32) * 2 - 1
 _VOTES_TO_OVERRULE = 8  # feeds do sometimes name the wrong end
 
 
@@ -27,22 +29,32 @@ def with_directions(
         )
         events, periods = _turned_to_fit(events, periods, positions)
     known = events.select(_PERIOD).join(periods, _PERIOD, "left", maintain_order="left")
-    sign = pl.lit(known["home_sign"]) * (pl.col("is_home").cast(pl.Int32) * 2 - 1)
-    return events.with_columns(attack_sign=sign, direction=known["how"]), positions
+    home_sign, how = pl.lit(known["home_sign"]), pl.lit(known["how"])
+    if periods["is_mixed"].any():
+        # Outdoors, teams change ends within a period; and a scorer may turn round in mid-game.
+        nearby = _vote().fill_null(0).rolling_sum(_NEARBY_EVENTS, center=True, min_samples=1)
+        local = nearby.over(_PERIOD).sign().replace(0, None).cast(pl.Int32)
+        home_sign = pl.when(known["is_mixed"]).then(local).otherwise(home_sign)
+        how = pl.when(known["is_mixed"]).then(pl.lit("inferred")).otherwise(how)
+    return events.with_columns(attack_sign=home_sign * _SIDE, direction=how), positions
+
+
+def _vote() -> pl.Expr:
+    """The home team's sign, as far as one event's zone or shot tells it."""
+    x_m, zone = pl.col("rink_x_m"), pl.col("zone")
+    is_attacking = pl.col("type").is_in([*schema.SHOT_ATTEMPTS, "shootout_attempt", "zone_entry"])
+    end = pl.when(zone == "defensive").then(-1).when((zone == "offensive") | is_attacking).then(1)
+    return pl.when(x_m.abs() > _IN_AN_END_ZONE_M).then(_SIDE * end * x_m.sign())
 
 
 def _periods(events: pl.DataFrame, positions: pl.DataFrame, games: pl.DataFrame) -> pl.DataFrame:
     """Return `home_sign` for each period: the source's word, or else a vote of zones and shots."""
-    side, x_m, kind = pl.col("is_home").cast(pl.Int32) * 2 - 1, pl.col("rink_x_m"), pl.col("type")
-    is_attacking = kind.is_in([*schema.SHOT_ATTEMPTS, "shootout_attempt", "zone_entry"])
-    zone = pl.col("zone")
-    end = pl.when(zone == "defensive").then(-1).when((zone == "offensive") | is_attacking).then(1)
     votes = (
         events.lazy()
         .with_columns(
-            vote=pl.when(x_m.abs() > _IN_AN_END_ZONE_M).then(side * end * x_m.sign()),
+            vote=_vote(),
             stated=pl.when(pl.col("direction").ne_missing("inferred")).then(
-                side * pl.col("attack_sign")
+                _SIDE * pl.col("attack_sign")
             ),
             is_assumed=pl.col("direction").eq_missing("assumed"),
         )
@@ -67,6 +79,8 @@ def _periods(events: pl.DataFrame, positions: pl.DataFrame, games: pl.DataFrame)
             *_PERIOD,
             "home_team",
             home_sign=pl.when(is_stated).then(stated).otherwise(voted).cast(pl.Int32),
+            is_mixed=(pl.col("vote").abs() < _MIXED_AGREEMENT)
+            & (pl.col("votes") >= _NEARBY_EVENTS),
             how=pl.when("is_assumed")
             .then(pl.lit("assumed"))
             .when(is_stated)
@@ -83,7 +97,8 @@ def _turned_to_fit(
     """Where a source hid the true ends, or had no shot to tell them by, tracking shows them."""
     seen = positions.select(*_PERIOD, home_team="team", seen_sign="attack_sign").drop_nulls()
     key = [*_PERIOD, "home_team"]
-    periods = periods.join(seen.unique(key), key, "left")
+    seen = seen.group_by(key).agg(pl.col("seen_sign").sum().sign().replace(0, None))
+    periods = periods.join(seen, key, "left")
     is_new = pl.col("seen_sign").is_not_null() & pl.col("how").fill_null("assumed").eq("assumed")
     turn = pl.when(is_new).then(pl.col("seen_sign") * pl.col("home_sign")).fill_null(1)
     turns = events.select(_PERIOD).join(

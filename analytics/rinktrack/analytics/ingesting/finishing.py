@@ -84,8 +84,9 @@ def _with_results(games: pl.DataFrame, events: pl.DataFrame) -> pl.DataFrame:
     lead = (pl.col("success") * (is_home.cast(pl.Int32) * 2 - 1)).sum().sign()
 
     def goals(side: str, is_own: pl.Expr, sign: int) -> pl.Expr:
-        scored = (pl.col(f"{side}_score") + ((_KIND == "goal") & is_own)).filter(~in_shootout)
-        return scored.max() + (lead == sign)
+        so_far = pl.col(f"{side}_score")
+        after_goals = (so_far + is_own).filter(_KIND == "goal").max()
+        return pl.coalesce(after_goals, so_far.first()) + (lead == sign)
 
     results = (
         events.lazy()

@@ -39,6 +39,12 @@ def with_play(events: pl.DataFrame, positions: pl.DataFrame, games: pl.DataFrame
         events = pl.concat([events, derived]).sort(
             "game_id", "period", "time_s", "row", maintain_order=True
         )
+        # A clock of whole seconds must not seem to run backwards after a derived event.
+        clock_s = pl.col("period_time_s")
+        capped_s = clock_s.cum_min(reverse=True).over("game_id", "period")
+        events = events.with_columns(
+            period_time_s=pl.when("derived").then(capped_s).otherwise(clock_s)
+        )
         events = with_numbers(events, positions)
     return schema.shaped(_normalised(events), schema.EVENTS)
 

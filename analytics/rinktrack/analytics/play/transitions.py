@@ -60,9 +60,11 @@ def _with_sequels(touches: pl.DataFrame) -> pl.DataFrame:
     """Add what became of each touch's possession."""
     possession = ("game_id", "possession")
     was_shot = pl.col("release").is_in(schema.SHOT_ATTEMPTS)
+    is_given_up = pl.col("release").is_not_null() & pl.col("next_team").is_not_null()
+    ended_s = pl.when(is_given_up).then("time_s1").otherwise("time_s2")
     is_deep = pl.col("x_m2") * _SIGN > _BLUE_M
     return touches.with_columns(
-        until_s=pl.col("time_s2").last().over(possession),
+        until_s=ended_s.last().over(possession),
         is_lost=pl.col("next_team").last().over(possession).is_not_null(),
         last_shot_s=pl.when(was_shot).then("time_s1").max().over(possession),
         last_deep_s=pl.when(is_deep).then("time_s2").max().over(possession),

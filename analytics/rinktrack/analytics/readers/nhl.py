@@ -36,6 +36,7 @@ def nhl_events(table: pl.DataFrame) -> pl.DataFrame:
     is_attempt = in_shootout & kind.is_in([*schema.SHOT_ATTEMPTS, "failed_attempt"])
     is_block = kind == "blocked_shot"  # its spot is where the shot ended
     return table.with_columns(
+        pl.when(~in_shootout).then(pl.col("^.*_score$")),  # some feeds count its goals
         time_s=(pl.col("period") - 1) * schema.PERIOD_S + pl.col("period_time_s"),
         type=pl.when(is_attempt)
         .then(pl.lit("shootout_attempt"))

@@ -62,7 +62,11 @@ def read_2022(files: Sequence[InputFile], header: Header) -> Tables:
         sided |= {
             f"{side}_team": pl.when(is_own).then("team_name").otherwise("opp_team_name"),
             f"{side}_team_skaters": pl.when(is_own).then(own).otherwise(other).cast(pl.Int32),
-            f"{side}_team_goals": pl.when(is_own).then("goals_for").otherwise("goals_against"),
+            f"{side}_team_goals": pl.when(
+                event != "zone entry"
+            ).then(  # those rows' scores are wrong
+                pl.when(is_own).then("goals_for").otherwise("goals_against")
+            ),
         }
     rows = fields.with_dates(rows, "game_date", files, fields.DAY_FIRST).select(
         *("copy", "date", "period"),

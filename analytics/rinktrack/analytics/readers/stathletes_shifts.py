@@ -20,6 +20,8 @@ _TEXT = (
     "date game_name home_team away_team team team_name player_id player_name"
     " period start_clock end_clock"
 )
+# The raw files name this game the wrong way round, against its events and their own roster.
+_MISNAMED = ("2022-02-14 Finland at USA", "2022-02-14 USA at Finland")
 _GOALIES_SHIFT_S = 240  # no skater's shifts are this long on average
 
 
@@ -77,7 +79,8 @@ def read_orientations(files: Sequence[InputFile], header: Header) -> Tables:
 
 def with_game_of_file(rows: pl.DataFrame, files: Sequence[InputFile]) -> pl.DataFrame:
     """In 2022's tracking and rosters, only the file's name says which game it is."""
-    games = pl.DataFrame({"title": [file.stem for file in files]}).with_row_index("copy")
+    titles = [file.stem.replace(*_MISNAMED) for file in files]
+    games = pl.DataFrame({"title": titles}).with_row_index("copy")
     games = games.with_columns(**stathletes.game_in_title(pl.col("title")))
     if games["home_team"].has_nulls() or games["date"].has_nulls():
         raise InputError(

@@ -7,10 +7,12 @@ from typing import Any
 import polars as pl
 
 from rinktrack.analytics import schema
-from rinktrack.analytics.trajectories.control import find_holds, loose_spells
-from rinktrack.analytics.trajectories.releases import release_of
+from rinktrack.analytics.trajectories.control import blur_of, find_holds, loose_spells
+from rinktrack.analytics.trajectories.releases import Release, release_of
 from rinktrack.analytics.trajectories.stretch import Person, Stretch, stretches
 from rinktrack.core.rink import NHL, Rink
+
+Row = dict[str, Any]
 
 
 def events_from_positions(
@@ -25,10 +27,12 @@ def events_from_positions(
         game = games.row(by_predicate=pl.col("game_id") == game_id, named=True)
         if game["length_m"] is None or schema.PUCK not in rows["role"]:
             continue
+        parts = list(stretches(rows, _rink_of(game)))
+        blur = blur_of(parts)
         found = [
             event | {"sequence": number}
-            for number, stretch in enumerate(stretches(rows, _rink_of(game)), 1)
-            for event in _events(stretch)
+            for number, stretch in enumerate(parts, 1)
+            for event in _events(stretch, blur)
         ]
         teams = rows["team"].drop_nulls().unique().sort()
         opponents = dict(zip(teams, reversed(teams), strict=True)) if len(teams) == 2 else {}
@@ -50,56 +54,57 @@ def events_from_positions(
     return pl.concat(tables)
 
 
-def _rink_of(game: dict[str, Any]) -> Rink:
+def _rink_of(game: Row) -> Rink:
     """The games table keeps the sizes that matter here; corners differ little between rinks."""
     sizes = {name: game[name] for name in ("length_m", "width_m", "goal_line_x_m", "blue_line_x_m")}
     between_m = (game["goal_line_x_m"] + game["blue_line_x_m"]) / 2
     return replace(NHL, **sizes, end_spot_x_m=between_m, neutral_spot_x_m=game["blue_line_x_m"] / 2)
 
 
-def _events(stretch: Stretch) -> Iterator[dict[str, Any]]:
-    holds = find_holds(stretch)
+def _events(stretch: Stretch, blur: float) -> Iterator[Row]:
+    holds = find_holds(stretch, blur)
     for hold, following in zip(holds, [*holds[1:], None], strict=False):
         if hold.is_save:
             continue
-        who = _who(hold.person) | {"confidence": hold.confidence}
-        yield (
-            _span(stretch, hold.first, hold.last)
-            | who
-            | {"type": "puck_control", "detail": "controlled"}
-        )
+        spell = {"type": "puck_control", "detail": "controlled", "confidence": hold.confidence}
+        yield _span(stretch, hold.first, hold.last) | _who(hold.person) | spell
         if release := release_of(stretch, hold, following):
-            other = release.other
-            yield (
-                _span(stretch, hold.last, release.last)
-                | who
-                | {"type": release.type, "outcome": release.outcome, "speed_mps": release.speed_mps}
-                | {"success": release.outcome and release.outcome == "complete"}
-                | {"confidence": hold.confidence * release.confidence}
-                | (
-                    {"other_player_id": other.player_id, "other_track_id": other.track_id}
-                    if other
-                    else {}
-                )
-            )
+            span = _span(stretch, hold.last, release.last, release.delay_s)
+            yield span | _who(hold.person) | _result(release, hold.confidence)
     for first, last, state in loose_spells(stretch, holds):
-        seen = {"confidence": float(stretch.seen[first : last + 1].mean())}
-        yield _span(stretch, first, last) | seen | {"type": "puck_control", "detail": state}
+        seen = float(stretch.seen[first : last + 1].mean())
+        spell = {"type": "puck_control", "detail": state, "confidence": seen}
+        yield _span(stretch, first, last) | spell
 
 
-def _who(person: Person) -> dict[str, Any]:
+def _who(person: Person) -> Row:
     return {
         name: getattr(person, name) for name in ("team", "player_id", "track_id", "attack_sign")
     }
 
 
-def _span(stretch: Stretch, first: int, last: int) -> dict[str, Any]:
-    start, end = stretch.puck.row(first, named=True), stretch.puck.row(last, named=True)
+def _result(release: Release, hold_confidence: float) -> Row:
     return {
-        name: start[name] for name in ("period", "period_time_s", "time_s", "frame", "scene")
-    } | {
+        "type": release.type,
+        "outcome": release.outcome,
+        "success": release.outcome and release.outcome == "complete",
+        "speed_mps": release.speed_mps,
+        "confidence": hold_confidence * release.confidence,
+        "other_player_id": release.other and release.other.player_id,
+        "other_track_id": release.other and release.other.track_id,
+    }
+
+
+def _span(stretch: Stretch, first: int, last: int, delay_s: float = 0.0) -> Row:
+    start, end = stretch.puck.row(first, named=True), stretch.puck.row(last, named=True)
+    time_s, frame = start["time_s"] + delay_s, start["frame"]
+    if delay_s and frame is not None and end["frame"] is not None:
+        frame += round((end["frame"] - frame) * delay_s / (end["time_s"] - start["time_s"]))
+    return {name: start[name] for name in ("period", "period_time_s", "scene")} | {
+        "time_s": time_s,
+        "frame": frame,
         "end_frame": end["frame"],
-        "duration_s": end["time_s"] - start["time_s"],
+        "duration_s": end["time_s"] - time_s,
         "rink_x_m": start["x_m"],
         "rink_y_m": start["y_m"],
         "rink_end_x_m": end["x_m"],

@@ -14,15 +14,16 @@ from rinktrack.analytics.trajectories.stretch import Person, Stretch
 from rinktrack.core.arrays import Floats, Ints
 
 _LOOSE = -1
-_WINDOW_S = 0.2  # on each side of a sample, for the puck's velocity
 # Costs are for each second, and a loose puck costs 1.
 _REACH_M, _BEYOND_REACH_M, _FAR_M = 1.4, 0.9, 2.6
 _SLIP_MPS, _MAX_SLIP_COST = 5.5, 3.0
 _KICK_MPS, _KICK_SCALE_MPS, _MAX_KICK_GAIN = 6.0, 4.0, 3.0
 _SWITCH_COST = 0.08
+_CARRIED_M, _MAX_BLUR = 1.0, 1.7
 _LONGEST_STEP_S = 0.1
 _BANK_M = 0.7  # this near the boards, a turn needs no player
 _SAVE_S = 0.6  # a goalie who has the puck no longer than this has only stopped it
+_FLEETING_S = 0.15
 _CONTEST_M, _CONTEST_MPS, _MIN_SPELL_S = 2.0, 5.0, 0.2
 
 
@@ -35,9 +36,21 @@ class Hold:
     is_save: bool
 
 
-def find_holds(stretch: Stretch) -> list[Hold]:
+def blur_of(stretches: list[Stretch]) -> float:
+    """How many times farther from their carriers this tracking puts pucks than a precise one."""
+    carried_m = [np.empty(0)]
+    for stretch in stretches:
+        near, nearest_m = stretch.nearby, np.full(len(stretch.time_s), np.inf)
+        moves_along = stretch.slip_mps < _SLIP_MPS / 2
+        np.minimum.at(nearest_m, near.sample[moves_along], near.distance_m[moves_along])
+        carried_m.append(nearest_m[np.isfinite(nearest_m)])
+    found_m = np.concatenate(carried_m)
+    return float(np.clip(np.median(found_m) / _CARRIED_M, 1, _MAX_BLUR)) if len(found_m) else 1.0
+
+
+def find_holds(stretch: Stretch, blur: float) -> list[Hold]:
     near, time_s = stretch.nearby, stretch.time_s
-    cost = _holding_costs(stretch)
+    cost = _holding_costs(stretch, blur)
     step_s = np.gradient(time_s).clip(max=_LONGEST_STEP_S)
     holder = _cheapest_path(near.sample, near.person, (cost - 1) * step_s[near.sample], len(time_s))
     # How far the holder is ahead of the next best account, be it another player or a loose puck.
@@ -52,7 +65,17 @@ def find_holds(stretch: Stretch) -> list[Hold]:
             person = stretch.people[holder[first]]
             is_save = person.role == "goalie" and time_s[end - 1] - time_s[first] < _SAVE_S
             holds.append(Hold(person, first, end - 1, float(sureness[first:end].mean()), is_save))
-    return holds
+    return [hold for place, hold in enumerate(holds) if not _is_bystander(place, holds, time_s)]
+
+
+def _is_bystander(place: int, holds: list[Hold], time_s: Floats) -> bool:
+    """A fleeting hold right beside another only shares the turn that the other player caused."""
+    hold = holds[place]
+    gaps_s = [
+        time_s[b.first] - time_s[a.last] for a, b in pairwise(holds[max(place - 1, 0) : place + 2])
+    ]
+    is_fleeting = time_s[hold.last] - time_s[hold.first] < _FLEETING_S and not hold.is_save
+    return is_fleeting and min(gaps_s, default=np.inf) < _FLEETING_S / 2
 
 
 def loose_spells(stretch: Stretch, holds: list[Hold]) -> Iterator[tuple[int, int, str]]:
@@ -63,7 +86,7 @@ def loose_spells(stretch: Stretch, holds: list[Hold]) -> Iterator[tuple[int, int
     teams_near = np.zeros(len(time_s), int)
     for team in set(teams) - {""}:
         teams_near[np.unique(near.sample[close][teams == team])] += 1
-    speed_mps = np.hypot(*np.mean(puck_velocities(stretch), axis=0).T)
+    speed_mps = np.hypot(*np.mean(stretch.puck_mps, axis=0).T)
     is_contested = (teams_near > 1) & (speed_mps < _CONTEST_MPS)
     edges = [
         0,
@@ -87,42 +110,18 @@ def loose_spells(stretch: Stretch, holds: list[Hold]) -> Iterator[tuple[int, int
                 yield start, end, "contested" if number % 2 else "loose"
 
 
-def puck_velocities(stretch: Stretch) -> tuple[Floats, Floats]:
-    """Fit a line to the puck's path just before each sample, and another just after it."""
-    time_s, sample = stretch.time_s - stretch.time_s[0], np.arange(len(stretch.time_s))
-    terms = np.column_stack(
-        [np.ones_like(time_s), time_s, time_s**2, stretch.xy_m, time_s[:, None] * stretch.xy_m]
-    )
-    sums = np.vstack([np.zeros(7), terms.cumsum(axis=0)])
-
-    def slope(first: Ints, last: Ints) -> Floats:
-        count, t, tt, xy, txy = np.hsplit(sums[last + 1] - sums[first], [1, 2, 3, 5])
-        return (txy - t * xy / count) / (tt - t * t / count).clip(1e-9)
-
-    # At the stretch's ends, a window slides inwards rather than shrink.
-    last = len(time_s) - 1
-    earlier = np.minimum(time_s.searchsorted(time_s - _WINDOW_S - 1e-3), sample - 1).clip(0)
-    later = np.maximum(time_s.searchsorted(time_s + _WINDOW_S + 1e-3) - 1, sample + 1).clip(
-        max=last
-    )
-    before = slope(earlier, np.maximum(sample, later[0]))
-    return before, slope(np.minimum(sample, earlier[-1]), later)
-
-
-def _holding_costs(stretch: Stretch) -> Floats:
+def _holding_costs(stretch: Stretch, blur: float) -> Floats:
     near = stretch.nearby
-    before_mps, after_mps = puck_velocities(stretch)
-    slips = [
-        np.hypot(*(puck[near.sample] - near.velocity_mps).T) for puck in (before_mps, after_mps)
-    ]
+    before_mps, after_mps = stretch.puck_mps
+    distance_m = near.distance_m / blur
     kick = ((np.hypot(*(after_mps - before_mps).T) - _KICK_MPS) / _KICK_SCALE_MPS).clip(
         0, _MAX_KICK_GAIN
     )
     kick[stretch.rink.beyond_boards_m(stretch.xy_m) > -_BANK_M] = 0
     return (
-        (near.distance_m / _FAR_M) ** 2
-        + ((near.distance_m - _REACH_M).clip(0) / _BEYOND_REACH_M) ** 2
-        + ((np.minimum(*slips) / _SLIP_MPS) ** 2).clip(max=_MAX_SLIP_COST)
+        (distance_m / _FAR_M) ** 2
+        + ((distance_m - _REACH_M).clip(0) / _BEYOND_REACH_M) ** 2
+        + ((stretch.slip_mps / _SLIP_MPS) ** 2).clip(max=_MAX_SLIP_COST)
         - kick[near.sample]
     )
 

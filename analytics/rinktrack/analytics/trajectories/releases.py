@@ -1,6 +1,6 @@
 """What a player did on parting with the puck: a shot, a pass, a dump, or nothing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -16,6 +16,7 @@ _SHOT_MPS, _HARD_SHOT_MPS, _SHOT_RANGE_M = 11.0, 20.0, 24.0
 _WIDE_M, _WIDE_SHARE = 1.2, 0.08  # beside the post, and for each metre of distance
 _AT_GOAL_M, _IN_NET_S = 2.5, 0.5
 _TURN_M, _RETRIEVED_S = 1.5, 1.0
+_FIRM_HOLD_S, _UNSEEN_S = 0.3, 0.25
 _DEEP_M, _TARGET_M = 10.0, 2.5
 
 
@@ -23,10 +24,11 @@ _DEEP_M, _TARGET_M = 10.0, 2.5
 class Release:
     type: str
     last: int  # the sample at which its flight ends
-    speed_mps: float
+    speed_mps: float | None
     confidence: float
     outcome: str | None = None
     other: Person | None = None
+    delay_s: float = 0.0  # from when the player was last seen with the puck
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,12 +54,26 @@ class _Flight:
             taker and player.team and taker.team == player.team and not taker.is_same(player)
         )
 
+    @property
+    def leaves_unseen(self) -> bool:
+        return self.time_s[1] - self.time_s[0] > _UNSEEN_S
+
+    @property
+    def delay_s(self) -> float:
+        """When an unseen puck left: worked back from its later speed, or else in mid-gap."""
+        if not self.leaves_unseen:
+            return 0.0
+        gap_s, gap_m = self.time_s[1] - self.time_s[0], np.hypot(*(self.xy_m[1] - self.xy_m[0]))
+        later_mps = np.hypot(*self.stretch.puck_mps[1][self.hold.last + 1])
+        return float(gap_s - gap_m / later_mps if later_mps * gap_s > gap_m else gap_s / 2)
+
     def release(
         self, kind: str, sureness: float, outcome: str | None = None, other: Person | None = None
     ) -> Release:
         last = self.hold.last + len(self.time_s) - 1
         sureness *= self.following.confidence**0.5 if self.following else 0.7
-        return Release(kind, last, float(np.hypot(*self.launch_mps)), sureness, outcome, other)
+        speed_mps = None if self.leaves_unseen else float(np.hypot(*self.launch_mps))
+        return Release(kind, last, speed_mps, sureness, outcome, other, self.delay_s)
 
 
 def release_of(stretch: Stretch, hold: Hold, following: Hold | None) -> Release | None:
@@ -69,7 +85,7 @@ def release_of(stretch: Stretch, hold: Hold, following: Hold | None) -> Release 
     flight = _Flight(
         stretch, hold, following, time_s, xy_m, launch_mps, _straight(xy_m, launch_mps)
     )
-    return _shot(flight) or _pass_or_dump(flight)
+    return _shot(flight) or _pass_or_dump(flight) or _short_pass(flight)
 
 
 def _launch_velocity(time_s: Floats, xy_m: Floats) -> Floats:
@@ -92,7 +108,9 @@ def _straight(xy_m: Floats, launch_mps: Floats) -> int:
 
 def _shot(flight: _Flight) -> Release | None:
     speed_mps, player = np.hypot(*flight.launch_mps), flight.hold.person
-    if speed_mps < _SHOT_MPS or flight.straight < 2:
+    # A camera may miss a shot altogether, and show the puck next as it comes off the goalie.
+    is_rebound = flight.leaves_unseen and flight.taker and flight.taker.role == "goalie"
+    if (speed_mps < _SHOT_MPS and not is_rebound) or flight.straight < 2:
         return None
     # With the ends unknown, only the goal that it flies at can be meant.
     sign = player.attack_sign or np.sign(flight.launch_mps[0])
@@ -137,13 +155,38 @@ def _pass_or_dump(flight: _Flight) -> Release | None:
         return flight.release(kind, 0.8 * sureness, other=taker)
     if flight.is_received:
         return flight.release("pass", sureness, "complete", taker)
-    if taker is None or (taker.is_same(player) and length_m < 2 * _ASTRAY_M):
+    if (taker is None or taker.is_same(player)) and length_m < 2 * _ASTRAY_M:
         return None
-    if player.team is None or taker.team is None:
+    if taker is None or player.team is None or taker.team is None:
         return flight.release("pass", 0.5 * sureness, other=taker)
     if taker.team != player.team and flight.straight >= len(flight.time_s) - 2:
         return flight.release("pass", 0.8 * sureness, "intercepted", taker)
     return flight.release("pass", 0.7 * sureness, "missed")
+
+
+def _short_pass(flight: _Flight) -> Release | None:
+    """Between players side by side there is hardly a flight, only a jerk of the puck."""
+    stretch, hold, following = flight.stretch, flight.hold, flight.following
+    if following is None or following.person.is_same(hold.person):
+        return None
+    time_s = stretch.time_s
+    if min(time_s[each.last] - time_s[each.first] for each in (hold, following)) < _FIRM_HOLD_S:
+        return None
+    first, end = time_s.searchsorted(flight.time_s[[0, -1]] + [-_LAUNCH_S, _LAUNCH_S])
+    near = stretch.nearby.between(first, end)
+    # A track that takes over from another is the same player, and the two are never seen together.
+    is_either = [stretch.people[p] in (hold.person, following.person) for p in near.person]
+    are_two = np.bincount(near.sample[is_either], minlength=1).max() > 1
+    launch_mps = _launch_velocity(time_s[first:end], stretch.xy_m[first:end])
+    speed_mps = np.hypot(*launch_mps)
+    jerk_mps = np.hypot(*(launch_mps - near.velocity_mps[is_either].mean(axis=0)))
+    is_cut_off = len(flight.time_s) > 2 and speed_mps >= _SHOT_MPS and hold.person.team is not None
+    if not are_two or not (jerk_mps >= _PASS_MPS if flight.is_received else is_cut_off):
+        return None
+    if following.person.team is None:
+        return None
+    outcome = "complete" if flight.is_received else "intercepted"
+    return replace(flight.release("pass", 0.5, outcome, flight.taker), speed_mps=speed_mps)
 
 
 def _dump(flight: _Flight) -> str | None:
@@ -156,7 +199,9 @@ def _dump(flight: _Flight) -> str | None:
     if not (goes_out or x_m[0] < blue_m < x_m.max() - _DEEP_M):
         return None
     chased_s = flight.time_s[-1] - flight.time_s[flight.straight - 1]
-    if (flight.is_received and (goes_out or chased_s < _RETRIEVED_S)) or _had_target(flight):
+    if flight.is_received and (goes_out or chased_s < _RETRIEVED_S):
+        return None
+    if x_m.max() < flight.stretch.rink.goal_line_x_m and _had_target(flight):
         return None
     return "dump_out" if goes_out else "dump_in"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import polars as pl
@@ -10,10 +11,11 @@ from rinktrack.analytics import schema
 from rinktrack.core.arrays import Bools, Floats, Ints
 from rinktrack.core.rink import Rink
 
-MAX_GAP_S = 0.7  # a puck or a player unseen for longer is lost
-_NEAR_M = 4.0
+MAX_GAP_S = 0.8  # a puck or a player unseen for longer is lost
+_NEAR_M = 4.5
 _MIN_STRETCH_S = 0.3
 _STOPPED_CLOCK_S = 2.5
+_WINDOW_S = 0.2  # on each side of a sample, for the puck's velocity
 _STRIDE_S = 0.2  # half the time over which a player's velocity is taken
 
 
@@ -57,6 +59,19 @@ class Stretch:
     nearby: Nearby
     people: list[Person]
     rink: Rink
+
+    @cached_property
+    def puck_mps(self) -> tuple[Floats, Floats]:
+        """The puck's velocity just before each sample, and just after it."""
+        return _velocities(self.time_s, self.xy_m)
+
+    @cached_property
+    def slip_mps(self) -> Floats:
+        """For each row of `nearby`, how fast the puck moves against the player, at the least."""
+        near = self.nearby
+        return np.minimum(
+            *(np.hypot(*(v[near.sample] - near.velocity_mps).T) for v in self.puck_mps)
+        )
 
 
 def stretches(positions: pl.DataFrame, rink: Rink) -> Iterator[Stretch]:
@@ -127,3 +142,23 @@ def _near(time_s: Floats, xy_m: Floats, players: pl.DataFrame) -> tuple[list[Per
 
 def _place(path: Floats, at_s: Floats) -> Floats:
     return np.column_stack([np.interp(at_s, path[:, 0], path[:, axis]) for axis in (1, 2)])
+
+
+def _velocities(time_s: Floats, xy_m: Floats) -> tuple[Floats, Floats]:
+    """Fit a line to the puck's path just before each sample, and another just after it."""
+    time_s, sample = time_s - time_s[0], np.arange(len(time_s))
+    terms = np.column_stack([np.ones_like(time_s), time_s, time_s**2, xy_m, time_s[:, None] * xy_m])
+    sums = np.vstack([np.zeros(7), terms.cumsum(axis=0)])
+
+    def slope(first: Ints, last: Ints) -> Floats:
+        count, t, tt, xy, txy = np.hsplit(sums[last + 1] - sums[first], [1, 2, 3, 5])
+        return (txy - t * xy / count) / (tt - t * t / count).clip(1e-9)
+
+    # At the stretch's ends, a window slides inwards rather than shrink.
+    last = len(time_s) - 1
+    earlier = np.minimum(time_s.searchsorted(time_s - _WINDOW_S - 1e-3), sample - 1).clip(0)
+    later = np.maximum(time_s.searchsorted(time_s + _WINDOW_S + 1e-3) - 1, sample + 1).clip(
+        max=last
+    )
+    before = slope(earlier, np.maximum(sample, later[0]))
+    return before, slope(np.minimum(sample, earlier[-1]), later)
