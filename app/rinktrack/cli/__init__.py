@@ -5,7 +5,16 @@ import warnings
 
 import typer
 
-from rinktrack.cli import games, labelling, revising, scoring, scouting, tracking, training
+from rinktrack.cli import (
+    comparing,
+    games,
+    labelling,
+    revising,
+    scoring,
+    scouting,
+    tracking,
+    training,
+)
 from rinktrack.cli.terminal import USER_MISTAKES, show_error, show_warning
 from rinktrack.core.errors import InputWarning
 
@@ -19,6 +28,7 @@ app.command()(tracking.demo)
 app.command()(tracking.track)
 app.command()(tracking.detect)
 app.command("eval")(scoring.evaluate)
+app.command()(comparing.compare)
 app.command()(labelling.convert)
 app.command()(labelling.split)
 app.command()(training.train)

@@ -1,9 +1,21 @@
-"""Training the networks."""
+"""Training the models: `train_detector`, `train_reid` and so on, each imported when first used."""
 
-from rinktrack.training.detector.training import train_detector
-from rinktrack.training.jersey.training import train_jersey
-from rinktrack.training.puck.training import train_puck
-from rinktrack.training.reid.training import train_reid
-from rinktrack.training.rink.training import train_rink
+from importlib import import_module
+from typing import Any
 
-__all__ = ["train_detector", "train_jersey", "train_puck", "train_reid", "train_rink"]
+_MODULES = {
+    "detector": "detector.training",
+    "reid": "reid.training",
+    "solver": "solver.training",
+    "jersey": "jersey.training",
+    "rink": "rink.training",
+    "puck": "puck.training",
+    "xg": "xg",
+}
+MODELS = tuple(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if not name.startswith("train_") or (model := name.removeprefix("train_")) not in _MODULES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES[model]}"), name)

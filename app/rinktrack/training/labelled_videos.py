@@ -8,11 +8,11 @@ import polars as pl
 
 from rinktrack.core.errors import InputError, warn
 from rinktrack.core.people import ROLES, UNKNOWN, role_named
-from rinktrack.core.sequences import find_sequences, is_sequence, read_sequence_info
+from rinktrack.core.sequences import find_sequences, is_sequence
 from rinktrack.cv.video import Source, open_source
+from rinktrack.cv.video.sources import source_of_labels
 from rinktrack.evaluation.formats.any_format import read_labels
 
-_VIDEO_SUFFIXES = (".mp4", ".mkv", ".mov", ".avi")
 _SPLIT_FOLDERS = ("train", "val", "valid", "validation")
 
 
@@ -40,12 +40,8 @@ def read_labelled_video(path: Path, video: Path | None, roles: Mapping[str, str]
         number = pl.col("class_id").cast(pl.Int64).cast(pl.String)
         boxes = boxes.with_columns(pl.col("role").fill_null(number))
     boxes = assign_roles(boxes.with_columns(pl.col("role").fill_null("person")), roles, path)
-    beside = [path] if is_sequence(path) else map(path.with_suffix, _VIDEO_SUFFIXES)
-    video = video or next((file for file in beside if file.exists()), None)
-    if video is None:
-        return LabelledVideo(path, boxes, None)
-    stated_fps = read_sequence_info(path).fps if path.is_dir() else None
-    return LabelledVideo(path, boxes, open_source(video, stated_fps))
+    video = video or source_of_labels(path)
+    return LabelledVideo(path, boxes, open_source(video) if video else None)
 
 
 def assign_roles(table: pl.DataFrame, stated: Mapping[str, str], path: Path) -> pl.DataFrame:

@@ -16,6 +16,7 @@ from rinktrack.cv.detection.faster_rcnn.architecture import (
 )
 from rinktrack.cv.detection.faster_rcnn.sizes import resnet_from_torchvision
 from rinktrack.cv.detection.layout import DetectorArchitecture
+from rinktrack.cv.models import Model
 from rinktrack.training.people.recipe import PeopleRecipe
 
 CropSide = Annotated[int, Field(ge=32, multiple_of=16)]
@@ -36,12 +37,22 @@ class DetectorRecipe(PeopleRecipe):
 class CentrePointRecipe(DetectorRecipe):
     detector: Literal["centre-point"] = "centre-point"
     architecture: DetectorArchitecture = DetectorArchitecture()
+    learned_loss_weights: bool = True  # between detection and identity, as in FairMOT
 
 
 class LightRcnnRecipe(DetectorRecipe):
     detector: Literal["faster-rcnn"] = "faster-rcnn"
     architecture: LightRcnnArchitecture = LightRcnnArchitecture()
-    batches: Batches = Batches(crop_px=(384, 256), crops=6)
+    batches: Batches = Batches(crop_px=(384, 256), crops=4, whole_frames=2)
+
+    def starting_point(self) -> tuple[Self, torch.nn.Module]:
+        """With "centre-point", the shipped detector lends its backbone, which knows hockey."""
+        if self.start_from != DetectorArchitecture.kind:
+            return super().starting_point()
+        network, lender = self.architecture.build(), Model("default", DetectorArchitecture)
+        borrowed = lender.network().get_submodule("backbone").state_dict()
+        network.get_submodule("backbone.body").load_state_dict(borrowed)
+        return self, network
 
 
 class ResNetRcnnRecipe(DetectorRecipe):

@@ -8,7 +8,7 @@ import torch
 
 from rinktrack.cv.detection.layout import DetectorArchitecture
 from rinktrack.cv.models import Model
-from rinktrack.learning.balance import LearnedBalance
+from rinktrack.learning.balance import LearnedBalance, PlainSum
 from rinktrack.learning.devices import choose_device
 from rinktrack.training.detector.batches import BatchMaker
 from rinktrack.training.detector.recipe import (
@@ -48,16 +48,18 @@ def train_detector(
 
 
 def _course(
-    root: Path, device: str, recipe: DetectorRecipe, _first_pass: torch.nn.Module | None
+    root: Path, device: str, recipe: DetectorRecipe, first_pass: torch.nn.Module | None
 ) -> Course:
     mend = None
     if any(source.loose_labels for source in recipe.train):
         teacher = Model("default", DetectorArchitecture).network()
+        teacher = first_pass if isinstance(first_pass, type(teacher)) else teacher
         mend = partial(tighten, teacher.to(choose_device(device)).eval())
     library = Library(root, recipe, recipe.architecture.input_size, device, mend)
     check = partial(validate, clips=library.held_out) if library.held_out else None
     if isinstance(recipe, CentrePointRecipe):
-        balance = LearnedBalance([("centre", "box", "role"), ("identity",)])
+        groups = [("centre", "box", "role"), ("identity",)]
+        balance = LearnedBalance(groups) if recipe.learned_loss_weights else PlainSum()
         batches = BatchMaker(recipe, library, stacked_cell_targets)
         return Course(batches, detector_losses, check, balance=balance)
     batches = BatchMaker(recipe, library, listed_people)

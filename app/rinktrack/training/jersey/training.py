@@ -37,7 +37,7 @@ from rinktrack.training.people.library import Library
 from rinktrack.training.people.recipe import PeopleRecipe
 from rinktrack.training.pictures import Picture
 
-_VIEWS = 6  # of each real crop, which must agree for it to get a label
+_VIEWS = 4  # of each real crop, which must agree for it to get a label
 
 
 class JerseyRecipe(PeopleRecipe):
@@ -122,7 +122,7 @@ def _self_labelled(bodies: list[Image], teacher: torch.nn.Module) -> list[list[t
     numbers, chances = readings.reshape(-1, _VIEWS, 2).transpose(2, 0, 1)
     number: Ints = np.sort(numbers, axis=1)[:, _VIEWS // 2].astype(int)
     agreeing, chance = (numbers == number[:, None]).sum(axis=1), chances.mean(axis=1)
-    legible = np.flatnonzero((agreeing >= _VIEWS - 1) & (chance > 0.5))
+    legible = np.flatnonzero((agreeing >= _VIEWS - 1) & (chance > 0.55))
     illegible = np.flatnonzero((agreeing < _VIEWS - 1) & (chance < 0.2))
     groups = (
         [(bodies[i], int(number[i])) for i in legible],

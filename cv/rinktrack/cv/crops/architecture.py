@@ -14,6 +14,7 @@ class CropArchitecture(Blueprint):
     crop_px: ClassVar[tuple[int, int]]
 
     backbone: str = "mobilenetv4_conv_small.e2400_r224_in1k"  # a timm model
+    level: PositiveInt = 4  # of the backbone, at which it is cut off
     outputs: PositiveInt
 
     def build(self, download_backbone: bool = False) -> "nn.Module":

@@ -1,5 +1,6 @@
 """The reader of jersey numbers."""
 
+import math
 from pathlib import Path
 
 import cv2
@@ -27,8 +28,10 @@ _BLANK = (114, 114, 114)
 
 class JerseyArchitecture(CropArchitecture):
     kind = "jersey"
-    crop_px = (128, 128)
+    crop_px = (64, 80)
 
+    backbone: str = "resnet18.a1_in1k"
+    level: PositiveInt = 3
     outputs: PositiveInt = UNITS.stop
 
 
@@ -42,14 +45,11 @@ def worth_reading(found: Detections, size: tuple[int, int]) -> Bools:
 
 
 def torso_crop(image: Image, xyxy_px: Floats) -> Image:
-    """Return a square with the top of the box, undistorted and without the neighbours."""
-    body = cut_out(image, xyxy_px)
-    side = JerseyArchitecture.crop_px[0]
+    """Return the top of the box, without the neighbours. Only a wide one is squeezed."""
+    body, (width, height) = cut_out(image, xyxy_px), JerseyArchitecture.crop_px
     top = body[: max(round(TORSO_SHARE * len(body)), 1)]
-    top = resize(top, (max(round(top.shape[1] * side / len(top)), 1), side))
-    spare = side - top.shape[1]
-    if spare <= 0:
-        return top[:, -spare // 2 :][:, :side]
+    spare = max(width - math.ceil(top.shape[1] * height / len(top)), 0)
+    top = resize(top, (width - spare, height))
     return cv2.copyMakeBorder(top, 0, 0, spare // 2, spare - spare // 2, 0, value=_BLANK)
 
 

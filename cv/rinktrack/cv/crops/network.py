@@ -9,7 +9,8 @@ from rinktrack.cv.pyramid import imagenet_backbone, standardised
 class CropNetwork(nn.Module):
     def __init__(self, architecture: CropArchitecture, download_backbone: bool) -> None:
         super().__init__()
-        self.backbone, (depth,) = imagenet_backbone(architecture.backbone, (4,), download_backbone)
+        name, levels = architecture.backbone, (architecture.level,)
+        self.backbone, (depth,) = imagenet_backbone(name, levels, download_backbone)
         self.head = nn.Sequential(nn.BatchNorm1d(depth), nn.Linear(depth, architecture.outputs))
 
     def forward(self, crops: Tensor) -> Tensor:

@@ -9,10 +9,12 @@ from pathlib import Path
 from rinktrack.core.arrays import Image
 from rinktrack.core.errors import InputError
 from rinktrack.core.pictures import pictures_among
-from rinktrack.core.sequences import INFO_FILE, SequenceInfo, read_sequence_info
+from rinktrack.core.sequences import INFO_FILE, SequenceInfo, is_sequence, read_sequence_info
 from rinktrack.cv.images import read_image, resize
 from rinktrack.cv.video.files import open_video
 from rinktrack.cv.video.frames import Frame, Source
+
+_VIDEO_SUFFIXES = (".mp4", ".mkv", ".mov", ".avi")
 
 
 def open_source(path: str | Path, fps: float | None = None) -> Source:
@@ -31,6 +33,15 @@ def open_source(path: str | Path, fps: float | None = None) -> Source:
     if (path / "video.mp4").exists():
         return replace(open_video(path / "video.mp4", fps or info.fps), path=path)
     return _open_without_pictures(path, info, fps or info.fps)
+
+
+def source_of_labels(labels: Path) -> Path | None:
+    """Return the sequence folder that labels are or lie in, or the video named like them."""
+    if labels.is_dir():
+        return labels if is_sequence(labels) else None
+    if labels.parent.name == "gt":
+        return labels.parent.parent
+    return next((file for file in map(labels.with_suffix, _VIDEO_SUFFIXES) if file.exists()), None)
 
 
 def _open_pictures(path: Path, pictures: list[Path], fps: float | None) -> Source:
