@@ -5,6 +5,7 @@ import time
 import warnings
 from collections.abc import Iterator
 from datetime import date
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,6 @@ from scipy.stats import rankdata, spearmanr
 from scouting_simulated import ranked_players, scouted_players
 
 from rinktrack.analytics.scouting import draft, habits
-from rinktrack.analytics.scouting.draft.simulating import DRAFT_DAY_NOISE
 from rinktrack.analytics.scouting.names import near_duplicates
 from rinktrack.core.errors import InputWarning
 
@@ -38,11 +38,13 @@ def against_real_picks(data: Path, scratch: Path) -> Iterator[dict]:
     real = {year: _real_picks(data, year, lists.players) for year, lists in rankings.items()}
 
     def simulate(year: int, noise: float) -> draft.Drafts:
-        return draft.simulate_drafts(rankings[year].players, fits[year].ability, noise=noise)
+        return draft.simulate_drafts(
+            rankings[year].players, fits[year], draft.DraftSettings(noise=noise)
+        )
 
     best = {y: min(NOISES, key=lambda n: _brier_sum(simulate(y, n), real[y])) for y in real}
     for year, other in ((2019, 2023), (2023, 2019)):
-        noises = {"none": 0, "default": DRAFT_DAY_NOISE, f"fitted on {other}": best[other]}
+        noises = {"none": 0, "default": draft.DEFAULT.noise, f"fitted on {other}": best[other]}
         for name, noise in noises.items():
             row = {"year": year, "method": f"noise {noise:.2f}, {name}"}
             yield row | _scores(simulate(year, noise), real[year], fits[year].summary["r_hat"])
@@ -54,19 +56,21 @@ def against_real_picks(data: Path, scratch: Path) -> Iterator[dict]:
                 yield {"year": year, "method": f"mean of {name}"} | _errors(
                     rows.mean(0), real[year]
                 )
-    quarterly = draft.fit_abilities(rankings[2023], period_days=91)
-    drafts = draft.simulate_drafts(rankings[2023].players, quarterly.ability, noise=0)
-    row = {"year": 2023, "method": "91-day periods, no noise"}
-    yield row | _scores(drafts, real[2023], quarterly.summary["r_hat"])
+    fit = draft.fit_abilities(rankings[2023], draft.PAPER)
+    drafts = draft.simulate_drafts(rankings[2023].players, fit, draft.PAPER)
+    yield {"year": 2023, "method": "--paper"} | _scores(drafts, real[2023], fit.summary["r_hat"])
 
 
 def known_abilities(data: Path, scratch: Path) -> Iterator[dict]:
-    for seed in range(3):
+    for seed, (name, settings) in product(
+        range(3), {"paper": draft.PAPER, "default": draft.DEFAULT}.items()
+    ):
         rankings, truth = ranked_players(seed)
-        fit = draft.fit_abilities(rankings)
+        fit = draft.fit_abilities(rankings, settings)
         low, high = np.quantile(fit.ability, (0.025, 0.975), axis=0)
         yield {
             "seed": seed,
+            "settings": name,
             "rank correlation": spearmanr(fit.ability.mean(0), truth).statistic,
             "in 95% interval": np.mean((low <= truth) & (truth <= high)),
         } | {name: fit.summary[name] for name in ("nu", "tau", "sigma")}
@@ -108,7 +112,7 @@ def _first_round(data: Path, year: int) -> list[str]:
 
 
 def _real_picks(data: Path, year: int, players: list[str]) -> np.ndarray:
-    """Each ranked player's pick, or infinity after the first round. The sources' spellings differ."""
+    """Each ranked player's pick, or infinity after the first round. Spellings may differ."""
     real = np.full(len(players), np.inf)
     for ranked, picked in near_duplicates([*players, *_first_round(data, year)]):
         if ranked < len(players) <= picked:

@@ -5,8 +5,7 @@ from datetime import date, timedelta
 import numpy as np
 import polars as pl
 
-from rinktrack.analytics.scouting.draft import Rankings
-from rinktrack.analytics.scouting.draft.fitting import PERIOD_DAYS
+from rinktrack.analytics.scouting.draft import PAPER, Rankings
 from rinktrack.analytics.scouting.habits import HABITS, MICROSTATS
 
 # Rough rates of a skater per 60 minutes, in the order of MICROSTATS.
@@ -21,7 +20,7 @@ def ranked_players(seed, players=100, periods=3, lists_a_period=12, depth=64):
         ability = 0.95 * ability + random.normal(0, 0.7, players) if period else ability
         ranks = (-ability - random.gumbel(size=(lists_a_period, players))).argsort().argsort() + 1
         rows.append(np.where(ranks <= depth, ranks, np.nan))
-        dates += [date(2023, 1, 1) + timedelta(period * PERIOD_DAYS)] * lists_a_period
+        dates += [date(2023, 1, 1) + timedelta(period * PAPER.period_days)] * lists_a_period
     names = [f"Player {number}" for number in range(players)]
     return Rankings(names, np.concatenate(rows), dates), ability - ability.mean()
 

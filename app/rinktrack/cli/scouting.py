@@ -1,7 +1,7 @@
 """The scouting commands."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option, Typer
 
@@ -34,32 +34,35 @@ def draft(
     day_first: Annotated[
         bool | None, Option("--day-first/--month-first", help="How to read 3/4/2023.")
     ] = None,
-    period_days: Annotated[int | None, Option(min=1, help="45 unless given.")] = None,
-    noise: Annotated[float | None, Option(help="Draft-day noise; 0 is the paper's model.")] = None,
-    draws: Annotated[int | None, Option(min=50, max=20_000, help="For each chain.")] = None,
-    simulations: Annotated[int, Option(min=100, max=100_000)] = 10_000,
+    paper: Annotated[bool, Option("--paper", help="Start from the paper's settings.")] = False,
+    period_days: Annotated[int | None, Option(help="Abilities hold still for this long.")] = None,
+    trend: Annotated[float | None, Option(help="How much of a recent rise goes on.")] = None,
+    noise: Annotated[float | None, Option(help="How far clubs stray from rankers.")] = None,
+    draws: Annotated[int | None, Option(help="For each chain.")] = None,
+    simulations: int = 10_000,
     seed: Seed = 0,
     overwrite: Overwrite = False,
 ) -> None:
     """Turn published rankings into a consensus and each player's chances at each pick."""
-    from rinktrack.analytics.scouting.draft import forecast_draft
+    from rinktrack.analytics.scouting.draft import DEFAULT, PAPER, forecast_draft
     from rinktrack.cli.tables import print_table
+    from rinktrack.core.settings import override
 
-    given: dict[str, Any] = {"period_days": period_days, "noise": noise, "draws": draws}
+    options = {"period_days": period_days, "trend": trend, "noise": noise, "draws": draws}
+    options |= {"simulations": simulations, "seed": seed}
+    given = {name: value for name, value in options.items() if value is not None}
     with progress_bars() as progress:
         fit, drafts = forecast_draft(
             rankings,
             output,
+            override(PAPER if paper else DEFAULT, given, "options"),
             taken=taken,
             at_picks=pick or (),
             players=player or (),
             aliases=aliases,
             day_first=day_first,
-            simulations=simulations,
-            seed=seed,
             overwrite=overwrite,
             progress=progress,
-            **{name: value for name, value in given.items() if value is not None},
         )
     note = (
         "{players} players, {rankings} rankings, {periods} period(s); R-hat {r_hat:.3f}, "

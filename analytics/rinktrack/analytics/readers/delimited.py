@@ -2,7 +2,7 @@
 
 import csv
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -12,6 +12,7 @@ from rinktrack.analytics.readers.inputs import InputFile
 from rinktrack.core.errors import InputError
 
 _TITLE_LINES = 12
+_MARK = -7_654_321
 _EMPTY = ["", "NA", "n/a", "nan", "NaN"]
 
 
@@ -46,49 +47,78 @@ def read_columns(
 
     `copy` is the file's place in `files`. One parse of many files is far quicker than many parses.
     """
-    text, numbers = list(text), list(numbers)
-    places = {header.names.index(name): name for name in (*text, *numbers) if name in header.names}
-    data = b"".join(piece for file in files for piece in _from_header(file, header))
-    if b"\r\r" in data[: len(header.line) + 2]:
-        data = data.replace(b"\r", b"")
+    kinds = dict.fromkeys(text, pl.String()) | dict.fromkeys(numbers, pl.Float64())
+    places = sorted(header.names.index(name) for name in kinds if name in header.names)
+    present = {header.names[place]: kinds[header.names[place]] for place in places}
+    data = _joined(files, header)
     try:
-        table = pl.read_csv(
+        table = _parse(data, header, places, present)
+    except pl.exceptions.PolarsError:
+        table = _parse_untidy(data, header, places, present, files[0])
+    marked = list(present)[-1]
+    is_mark = table[marked].eq_missing(_MARK if present[marked].is_float() else str(_MARK))
+    if is_mark.sum() != len(files):
+        raise InputError(f"{files[0].name}: broken CSV: a quotation mark is not closed")
+    is_filled = pl.any_horizontal(pl.col(present).is_not_null())
+    table = table.with_columns(
+        *(pl.lit(None, kind).alias(name) for name, kind in kinds.items() if name not in present),
+        copy=is_mark.cum_sum().cast(pl.Int64) - 1,
+    ).filter(~is_mark & is_filled)
+    if table["copy"].n_unique() < len(files):
+        raise InputError(f"{files[0].name}: has a header but no rows")
+    return table
+
+
+def _joined(files: Sequence[InputFile], header: Header) -> bytes:
+    """Put a row of marks in place of each title and header. A last line that was cut short goes."""
+    separator = header.separator.encode()
+    marks = separator.join([str(_MARK).encode()] * len(header.names)) + b"\n"
+    pieces: list[bytes | memoryview] = []
+    for file in files:
+        data = file.data.replace(b"\r", b"") if b"\r\r" in file.head else file.data
+        start, last = data.find(b"\n", data.index(header.line)) + 1, data.rfind(b"\n") + 1
+        pieces += [marks, memoryview(data)[start:last]]
+        tail = data[last:]
+        if last and tail.count(separator) + 1 >= len(header.names) and tail.count(b'"') % 2 == 0:
+            pieces.append(tail + b"\n")
+    return b"".join(pieces)
+
+
+def _parse(
+    data: bytes, header: Header, places: list[int], kinds: Mapping[str, pl.DataType]
+) -> pl.DataFrame:
+    every = [f"unused {place}" for place in range(len(header.names))]
+    for place, name in zip(places, kinds, strict=True):
+        every[place] = name
+    return (
+        pl.scan_csv(
             data,
             has_header=False,
             separator=header.separator,
-            columns=sorted(places),
-            infer_schema=False,
+            schema={name: kinds.get(name, pl.String()) for name in every},
             null_values=_EMPTY,
             encoding="utf8-lossy",
         )
-    except pl.exceptions.PolarsError as error:
-        raise InputError(f"{files[0].name}: broken CSV: {str(error).splitlines()[0]}") from error
-    table.columns = [places[place] for place in sorted(places)]
-    # Each file still starts with its header, as do the parts of one that `cat` joined.
-    is_header = table[table.columns[0]].eq_missing(table[0, 0])
-    copy = is_header.cum_sum().cast(pl.Int64) - 1
-    if len(files) > 1 and copy[-1] != len(files) - 1:
-        raise InputError(f"{files[0].name}: cannot be read together with other files")
-    is_filled = pl.any_horizontal(pl.col(table.columns).is_not_null())
-    table = table.with_columns(copy=copy.clip(0, len(files) - 1)).filter(~is_header & is_filled)
-    if table.is_empty():
-        raise InputError(f"{files[0].name}: has a header but no rows")
-    table = table.with_columns(
-        pl.lit(None, pl.String).alias(n) for n in {*text, *numbers} - {*places.values()}
+        .select(list(kinds))
+        .collect()
     )
-    typed = table.with_columns(pl.col(numbers).cast(pl.Float64, strict=False))
-    untidy = [name for name in numbers if typed[name].null_count() > table[name].null_count()]
-    return typed.with_columns(_tidy_numbers(table[name], files[0]) for name in untidy)
 
 
-def _from_header(file: InputFile, header: Header) -> list[bytes | memoryview]:
-    """Leave out a title, and a last line that was cut short."""
-    data = file.data
-    start, last = data.index(header.line), data.rfind(b"\n") + 1
-    tail = data[last:]
-    is_whole = tail.count(header.separator.encode()) + 1 >= len(header.names)
-    rest = [tail + b"\n"] if is_whole and tail.count(b'"') % 2 == 0 else []
-    return [memoryview(data)[start:last], *rest]
+def _parse_untidy(
+    data: bytes,
+    header: Header,
+    places: list[int],
+    kinds: Mapping[str, pl.DataType],
+    file: InputFile,
+) -> pl.DataFrame:
+    """The slow way, for padded numbers, decimal commas and headers that `cat` has repeated."""
+    try:
+        table = _parse(
+            data.replace(header.line, b""), header, places, dict.fromkeys(kinds, pl.String())
+        )
+    except pl.exceptions.PolarsError as error:
+        raise InputError(f"{file.name}: broken CSV: {str(error).splitlines()[0]}") from error
+    return table.with_columns(_tidy_numbers(table[n], file) for n in kinds if kinds[n].is_float())
 
 
 def _tidy_numbers(column: pl.Series, file: InputFile) -> pl.Series:
@@ -96,6 +126,6 @@ def _tidy_numbers(column: pl.Series, file: InputFile) -> pl.Series:
     typed = tidy.cast(pl.Float64, strict=False)
     for row in (typed.is_null() & ~tidy.is_in(_EMPTY)).arg_true().head(1):
         raise InputError(
-            f"{file.name}, data row {row + 1}: {column.name} '{column[row]}' is not a number"
+            f"{file.name}, data row {row}: {column.name} '{column[row]}' is not a number"
         )
     return typed

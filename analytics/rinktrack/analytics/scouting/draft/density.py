@@ -22,15 +22,16 @@ class Lists(NamedTuple):
 
     player: Ints  # (entries,)
     first_entry: Ints  # (tiers + 1,)
+    emphasis: Floats  # (tiers,), the power to which each one's likelihood is raised
     first_tier: Ints  # (rankings + 1,)
     period: Ints  # (rankings,)
     unranked: Floats  # (rankings, players), 1 or 0
-    # (periods, players). At 0 a coordinate is the ability itself, which mixes well where rankings
-    # pin it down; at 1 it is the standardised step, which mixes well where only the prior does.
+    # (periods, players). A coordinate is the ability itself where rankings pin it down, and its
+    # standardised step where only the prior does: each mixes well in its own case.
     standardised: Bools
 
 
-def pack_lists(ranks: Floats, period: Ints) -> Lists:
+def pack_lists(ranks: Floats, period: Ints, deep_weights: tuple[float, float]) -> Lists:
     """Take ranks (rankings, players), NaN where unranked, and each ranking's period from 0."""
     ranked = ~np.isnan(ranks)
     tiers = [
@@ -38,10 +39,12 @@ def pack_lists(ranks: Floats, period: Ints) -> Lists:
         for row, named in zip(ranks, ranked, strict=True)
     ]
     flat = [tier for ranking in tiers for tier in ranking]
+    ahead = np.concatenate([np.cumsum([0, *map(len, ranking)])[:-1] for ranking in tiers])
     times_ranked = np.array([ranked[period == t].sum(0) for t in range(period.max() + 1)])
     return Lists(
         np.concatenate(flat),
         np.cumsum([0, *map(len, flat)]),
+        np.array([1.0, *deep_weights])[np.minimum(ahead // 32, 2)],
         np.cumsum([0, *map(len, tiers)]),
         period,
         1.0 - ranked,
@@ -72,11 +75,11 @@ def unpack(point: Floats, standardised: Bools) -> tuple[Floats, float, float, fl
 @compiled
 def log_likelihood(weights: Floats, lists: Lists) -> tuple[float, Floats]:
     """Equation 4 at exp(ability), with Efron's rule for ties, and its gradient by ability."""
-    player, first_entry, first_tier, period, unranked, _ = lists
+    player, first_entry, emphasis, first_tier, period, unranked, _ = lists
     gradient = np.zeros_like(weights)
     # For each tier: the sum of 1 / denominator, and the part of it that its own members escape.
     hazard, escaped = np.zeros(len(first_entry)), np.zeros(len(first_entry))
-    total, product = 0.0, 1.0
+    total = 0.0
     for ranking in range(len(period)):
         weight, slope = weights[period[ranking]], gradient[period[ranking]]
         below = unranked[ranking] @ weight
@@ -87,20 +90,19 @@ def log_likelihood(weights: Floats, lists: Lists) -> tuple[float, Floats]:
             for k in range(size):
                 gone = k / size if k else 0.0
                 inverse = 1 / (below + (1 - gone) * tied)
-                hazard[tier] += inverse
-                escaped[tier] += gone * inverse
-                product *= weight[player[start + k]] * inverse
-                if not 1e-100 < product < 1e100:  # spares a logarithm for each entry
-                    total, product = total + np.log(product), 1.0
+                hazard[tier] += emphasis[tier] * inverse
+                escaped[tier] += emphasis[tier] * gone * inverse
+                total += emphasis[tier] * np.log(weight[player[start + k]] * inverse)
             below += tied
         so_far = 0.0
         for tier in range(first_tier[ranking], first_tier[ranking + 1]):
             so_far += hazard[tier]
             for entry in range(first_entry[tier], first_entry[tier + 1]):
-                slope[player[entry]] += 1 - weight[player[entry]] * (so_far - escaped[tier])
+                i = player[entry]
+                slope[i] += emphasis[tier] - weight[i] * (so_far - escaped[tier])
         for i in range(len(weight)):
             slope[i] -= unranked[ranking, i] * weight[i] * so_far
-    return total + np.log(product), gradient
+    return total, gradient
 
 
 @compiled

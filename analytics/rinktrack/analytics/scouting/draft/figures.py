@@ -34,6 +34,7 @@ def picks_figure(drafts: Drafts) -> Figure:
         drafts.chances(last_pick)[top, first_pick - 1 :],
         "Blues",
         PowerNorm(0.5, 0, 1),
+        aspect="auto",
         extent=(first_pick - 0.5, last_pick + 0.5, len(top) - 0.5, -0.5),
     )
     axes.set_xticks(range(first_pick, last_pick + 1, 2))

@@ -10,44 +10,45 @@ import numpy as np
 
 from rinktrack.analytics.scouting.draft.density import Lists, log_posterior, pack_lists, unpack
 from rinktrack.analytics.scouting.draft.rankings import Rankings
+from rinktrack.analytics.scouting.draft.settings import DEFAULT, TREND_DAYS, DraftSettings
 from rinktrack.core.arrays import Floats
 from rinktrack.core.errors import InputError
 from rinktrack.core.threads import map_ahead, usable_cores
 
-PERIOD_DAYS = 45  # predicts the next month's rankings better than the paper's three months
-DRAWS, CHAINS, MAX_R_HAT = 400, 4, 1.05
+CHAINS, MAX_R_HAT = 4, 1.05
 Progress = Callable[[str, int, int], None]
 
 
 @dataclass(frozen=True, eq=False)
 class Fit:
     ability: Floats  # (draws, players), in the last period; each draw sums to zero
+    rise: Floats  # (players,), the mean gain over TREND_DAYS, beyond the usual pull to zero
     # The periods; nu, tau and sigma; the worst R-hat and effective sample size among these.
     summary: dict[str, Any]
 
 
 def fit_abilities(
-    rankings: Rankings,
-    *,
-    period_days: int = PERIOD_DAYS,
-    draws: int = DRAWS,
-    seed: int = 0,
-    progress: Progress = lambda *_: None,
+    rankings: Rankings, settings: DraftSettings = DEFAULT, progress: Progress = lambda *_: None
 ) -> Fit:
-    """Run four chains of `draws` each. If they disagree, run longer ones, twice at most."""
+    """Run four chains. If they disagree, run longer ones, twice at most."""
     if not (find_spec("mici") and find_spec("arviz_stats")):
         raise InputError("the draft model needs an extra; run: pip install 'rinktrack[scouting]'")
     from arviz_stats.base import array_stats
 
-    lists = pack_lists(rankings.ranks, rankings.periods(period_days))
-    periods, players = lists.standardised.shape
-    for length in (draws, 2 * draws, 4 * draws):
+    lists = pack_lists(
+        rankings.ranks, rankings.periods(settings.period_days), settings.deep_weights
+    )
+    periods = len(lists.standardised)
+    lag = min(round(TREND_DAYS / settings.period_days), periods - 1)
+    for length in (settings.draws, 2 * settings.draws, 4 * settings.draws):
         progress("Chains", 0, CHAINS)
-        run, chains = partial(_run_chain, lists, length, seed), []
+        run, chains = partial(_run_chain, lists, lag, length, settings.seed), []
         for chain in map_ahead(run, range(CHAINS), min(usable_cores(), CHAINS), CHAINS):
             chains.append(chain)
             progress("Chains", len(chains), CHAINS)
-        trace = np.stack(chains).transpose(2, 0, 1)  # (parameters, chains, draws)
+        trace = np.stack([chain["last"] for chain in chains]).transpose(
+            2, 0, 1
+        )  # (parameters, chains, draws)
         with np.errstate(all="ignore"):  # a stuck chain has no variance
             r_hat = float(array_stats.rhat(trace).max())
         if r_hat < MAX_R_HAT:
@@ -60,12 +61,13 @@ def fit_abilities(
     summary = {"rankings": len(rankings.ranks), "periods": periods, "draws": CHAINS * length}
     summary |= {"r_hat": r_hat, "effective_draws": int(array_stats.ess(trace).min())}
     drift = {"nu": nu, "tau": tau} if periods > 1 else {"nu": None, "tau": None}
-    ability = trace[:-3].reshape(players, -1).T
-    return Fit(np.ascontiguousarray(ability), summary | drift | {"sigma": sigma})
+    ability = np.ascontiguousarray(trace[:-3].reshape(len(rankings.players), -1).T)
+    rise = np.mean([chain["rise"] for chain in chains], axis=(0, 1))
+    return Fit(ability, rise, summary | drift | {"sigma": sigma})
 
 
-def _run_chain(lists: Lists, draws: int, seed: int, chain: int) -> Floats:
-    """Return (draws, parameters): the last period's abilities, then nu, tau and sigma."""
+def _run_chain(lists: Lists, lag: int, draws: int, seed: int, chain: int) -> dict[str, Floats]:
+    """For each draw, `last` holds the last period's abilities, then nu, tau and sigma."""
     import mici
 
     def slope_and_energy(point: Floats) -> tuple[Floats, float]:
@@ -73,8 +75,10 @@ def _run_chain(lists: Lists, draws: int, seed: int, chain: int) -> Floats:
         return -gradient, -value
 
     def parameters(state: Any) -> dict[str, Floats]:
-        ability, *rest = unpack(state.pos, lists.standardised)
-        return {"all": np.append(ability[-1] - ability[-1].mean(), rest).astype(np.float32)}
+        ability, nu, tau, sigma = unpack(state.pos, lists.standardised)
+        ability -= ability.mean(1, keepdims=True)
+        rise = ability[-1] - nu**lag * ability[-1 - lag]
+        return {"last": np.append(ability[-1], (nu, tau, sigma)), "rise": rise}
 
     random = np.random.default_rng([seed, chain])
     with np.errstate(all="ignore"):  # a path that overflows is rejected
@@ -95,4 +99,4 @@ def _run_chain(lists: Lists, draws: int, seed: int, chain: int) -> Floats:
             trace_funcs=[parameters],
             display_progress=False,
         )
-    return result.traces["all"][0]
+    return {name: chains[0] for name, chains in result.traces.items()}

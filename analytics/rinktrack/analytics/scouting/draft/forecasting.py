@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib.metadata import version
 from pathlib import Path
 
@@ -10,10 +11,10 @@ import polars as pl
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save_file
 
-from rinktrack.analytics.scouting.draft import fitting, simulating
-from rinktrack.analytics.scouting.draft.fitting import Fit
+from rinktrack.analytics.scouting.draft.fitting import Fit, Progress, fit_abilities
 from rinktrack.analytics.scouting.draft.rankings import Rankings, read_rankings
-from rinktrack.analytics.scouting.draft.simulating import Drafts
+from rinktrack.analytics.scouting.draft.settings import DEFAULT, DraftSettings
+from rinktrack.analytics.scouting.draft.simulating import Drafts, simulate_drafts
 from rinktrack.analytics.scouting.draft.taken import read_taken
 from rinktrack.analytics.scouting.names import find_player
 from rinktrack.core.errors import InputError
@@ -24,19 +25,15 @@ from rinktrack.core.tables import write_table
 def forecast_draft(
     rankings: Path,
     output: Path,
+    settings: DraftSettings = DEFAULT,
     *,
     taken: Path | None = None,
     at_picks: Sequence[int] = (),
     players: Sequence[str] = (),
     aliases: Path | None = None,
     day_first: bool | None = None,
-    period_days: int = fitting.PERIOD_DAYS,
-    draws: int = fitting.DRAWS,
-    noise: float = simulating.DRAFT_DAY_NOISE,
-    simulations: int = simulating.SIMULATIONS,
-    seed: int = 0,
     overwrite: bool = False,
-    progress: fitting.Progress = lambda *_: None,
+    progress: Progress = lambda *_: None,
 ) -> tuple[Fit, Drafts]:
     """Fit the rankings, simulate the draft, and write its tables and figures into `output`.
 
@@ -47,16 +44,12 @@ def forecast_draft(
         raise InputError(f"{output}: holds a forecast; pass --overwrite or choose another folder")
     if output.resolve() == rankings.resolve():
         raise InputError(f"{output}: the results would be read as rankings; choose another folder")
-    if not 0 <= noise <= 20:
-        raise InputError(f"the noise must be from 0 to 20, not {noise}")
     lists = read_rankings(rankings, aliases=aliases, day_first=day_first)
     made = read_taken(taken, lists.players, aliases) if taken else []
     shown = [find_player(name, lists.players) for name in players]
     output.mkdir(parents=True, exist_ok=True)
-    fit = _stored_fit(output / "fit.safetensors", lists, period_days, draws, seed, progress)
-    drafts = simulating.simulate_drafts(
-        lists.players, fit.ability, taken=made, noise=noise, simulations=simulations, seed=seed
-    )
+    fit = _stored_fit(output / "fit.safetensors", lists, settings, progress)
+    drafts = simulate_drafts(lists.players, fit, settings, made)
     distributions = drafts.distributions()
     matrix = distributions.with_columns(pl.format("pick_{}", "pick").alias("pick"))
     write_table(distributions, output / "distributions.csv")
@@ -66,20 +59,18 @@ def forecast_draft(
     return fit, drafts
 
 
-def _stored_fit(
-    path: Path, lists: Rankings, days: int, draws: int, seed: int, progress: fitting.Progress
-) -> Fit:
+def _stored_fit(path: Path, lists: Rankings, settings: DraftSettings, progress: Progress) -> Fit:
     """Fit once for the same rankings, so that each update on draft day takes seconds."""
-    settings = repr((lists.periods(days).tolist(), draws, seed, version("rinktrack")))
-    digest = hashlib.sha256(lists.ranks.tobytes() + settings.encode()).hexdigest()
-    try:
-        with safe_open(path, "numpy") as file:
-            return Fit(file.get_tensor("ability"), json.loads((file.metadata() or {})[digest]))
-    except (FileNotFoundError, SafetensorError, KeyError):
-        pass
-    fit = fitting.fit_abilities(lists, period_days=days, draws=draws, seed=seed, progress=progress)
+    used = settings.model_dump(exclude={"trend", "noise", "simulations"})
+    inputs = repr((lists.ranks.shape, lists.dates, used, version("rinktrack")))
+    digest = hashlib.sha256(lists.ranks.tobytes() + inputs.encode()).hexdigest()
+    with suppress(FileNotFoundError, SafetensorError), safe_open(path, "numpy") as file:
+        if summary := (file.metadata() or {}).get(digest):
+            return Fit(file.get_tensor("ability"), file.get_tensor("rise"), json.loads(summary))
+    fit = fit_abilities(lists, settings, progress)
     with atomic_path(path) as draft:
-        save_file({"ability": fit.ability}, draft, {digest: json.dumps(fit.summary)})
+        arrays = {"ability": fit.ability, "rise": fit.rise}
+        save_file(arrays, draft, {digest: json.dumps(fit.summary)})
     return fit
 
 

@@ -1,12 +1,14 @@
 """The layouts that rankings are kept in: a list, a wide sheet or a long table."""
 
 import re
+from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 import polars as pl
 
 from rinktrack.analytics.scouting.draft.dates import date_in
+from rinktrack.analytics.scouting.names import exact_key
 from rinktrack.analytics.scouting.sheets import PLAYER_HEADERS, player_header, read_player_sheet
 from rinktrack.core.errors import InputError, warn
 from rinktrack.core.files import read_text
@@ -17,7 +19,8 @@ _LIST_HEADERS = r"(ranking|list|source|agency|publisher|ranker|scout|outlet|auth
 _DATE_HEADERS = r"((ranking|list)_)?date|published"
 _ABOUT_PLAYER = (
     r"|(.*_)?(id|index|no|number|jersey|age|year|height|weight|ht|wt|cm|kg|lbs|round|tier"
-    r"|gp|g|a|p|pts|pim|games|goals|assists|points|avg|average|mean)|(height|weight)_.*"
+    r"|gp|pts|pim|games|goals|assists|points|avg|average|mean|change)"
+    r"|(height|weight|prev|previous|last)(_.*)?"
 )
 _UNRANKED = ("", "-", "--", "\u2013", "\u2014", "nr", "n/r", "na", "n/a", "nan", "hm", "unranked")
 _RANK = r"(?:#|t-?)?(\d+)(?:[.,]([05])0*|[.)=t])?"  # also 3.0, T-3, and 3.5 for a tie
@@ -77,13 +80,14 @@ def _columns_of_names(path: Path) -> list[Ranking]:
     if not any(re.search(r"[^\W\d]{2}.*[,;\t].*[^\W\d]{2}", _unquoted(line)) for line in lines):
         return _in_order(path, path.stem, read_names(path)) if lines else []
     table = read_table(path, {}).select(pl.col(pl.String))
-    columns = (column.drop_nulls() for column in table)
-    return [
-        ranking
-        for column in columns
-        if column.str.contains(r"\p{L}[ ,.]+\p{L}").any()
-        for ranking in _in_order(path, column.name, list(enumerate(column, 1)))
-    ]
+    columns = [column.drop_nulls() for column in table]
+    cells = Counter(exact_key(cell) for column in columns for cell in set(column))
+    # Rankings share names with each other, which a column of clubs or notes does not.
+    lists = [c for c in columns if any(cells[exact_key(cell)] > 1 for cell in c)]
+    headers = [column.name.partition("_duplicated_")[0].replace("_", " ") for column in lists]
+    if any(not header or header in cells for header in headers):
+        raise InputError(f"{path}: the first line must have a header above each column of names")
+    return [one for c in lists for one in _in_order(path, c.name, list(enumerate(c, 1)))]
 
 
 def _unquoted(line: str) -> str:
@@ -98,7 +102,8 @@ def _rank_columns(table: pl.DataFrame) -> list[str]:
         cells = cells.filter(~cells.is_in(_UNRANKED))
         ranks = cells.str.extract(f"^{_RANK}$").cast(pl.Float64).drop_nulls().to_numpy()
         holds_ranks = len(ranks) > 0.7 * len(cells) and 1 <= ranks.min() <= 10
-        if holds_ranks and not re.fullmatch(_ABOUT_PLAYER, header):
+        is_scoring = header in ("g", "a", "p") and not {"gp", "pts"}.isdisjoint(table.columns)
+        if holds_ranks and not is_scoring and not re.fullmatch(_ABOUT_PLAYER, header):
             headers.append(header)
     return headers
 

@@ -15,7 +15,7 @@ from rinktrack.core.arrays import Floats, Ints
 from rinktrack.core.errors import InputError, warn
 from rinktrack.core.table_reader import read_table
 
-MAX_PERIODS = 24
+MAX_PERIODS = 53
 
 
 @dataclass(frozen=True, eq=False)

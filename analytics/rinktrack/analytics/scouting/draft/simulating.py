@@ -6,12 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
+from rinktrack.analytics.scouting.draft.fitting import Fit
+from rinktrack.analytics.scouting.draft.settings import DEFAULT, DraftSettings
 from rinktrack.core.arrays import Floats, Ints
 
-PICKS, SIMULATIONS = 224, 10_000
-# How far clubs stray from the rankers, as a standard deviation of ability. Fitted on the first
-# round of 2019 by scripts/benchmarks/scouting.py.
-DRAFT_DAY_NOISE = 1.0
+PICKS = 224
 _SWEEPS = 20
 
 
@@ -66,28 +65,26 @@ class Drafts:
 
 def simulate_drafts(
     players: list[str],
-    ability: Floats,
-    *,
+    fit: Fit,
+    settings: DraftSettings = DEFAULT,
     taken: Sequence[int | None] = (),
-    noise: float = DRAFT_DAY_NOISE,
-    simulations: int = SIMULATIONS,
-    seed: int = 0,
 ) -> Drafts:
-    """Draw whole drafts by the paper's equation 5, each from one posterior draw plus noise.
+    """Draw whole drafts by the paper's equation 5, each from a posterior draw, trend and noise.
 
     `taken` gives the index of the player at each pick so far, or None for one outside the pool.
     """
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(settings.seed)
     known = [player for player in taken if player is not None]
-    drawn = ability[np.arange(simulations) % len(ability)].astype(np.float32)
-    valued = _values_given(known, drawn, noise, random)
+    on_the_day = (fit.ability + settings.trend * fit.rise).astype(np.float32)
+    drawn = on_the_day[np.arange(settings.simulations) % len(on_the_day)]
+    valued = _values_given(known, drawn, settings.noise, random)
     # Sorting by value plus Gumbel noise is the same as drawing the picks one by one.
     score = valued + random.gumbel(size=valued.shape)
     score[:, known] = -np.inf
     pick = np.empty(score.shape, np.int32)
     np.put_along_axis(pick, np.argsort(-score), len(taken) + 1 + np.arange(len(players)), axis=1)
     pick[:, known] = [at for at, player in enumerate(taken, 1) if player is not None]
-    return Drafts(players, ability, pick, len(taken))
+    return Drafts(players, fit.ability, pick, len(taken))
 
 
 def _values_given(

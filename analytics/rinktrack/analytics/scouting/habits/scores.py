@@ -21,7 +21,7 @@ def blank_sheet(players: Sequence[str] = ()) -> pl.DataFrame:
 
 
 def read_habits(path: Path) -> pl.DataFrame:
-    """Return `player` and each habit as 1, 0 or null. Several rows of a player are one vote each."""
+    """Return `player` and each habit as 1, 0 or null. Each of a player's rows is a vote."""
     sheet = with_one_spelling(read_player_sheet(path, column_name))
     if not (present := [habit for habit in HABITS if habit in sheet.columns]):
         raise InputError(f"{path}: has no habit's column; start from rinktrack habits sheet")
