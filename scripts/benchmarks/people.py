@@ -60,7 +60,7 @@ def score_labelled(labels: Path, run: Run) -> Row:
         "role", true_id="id", person=pl.coalesce("same_as", "id"), worn=pl.col("jersey")
     ).with_columns(pl.col("worn").max().over("person"))
     matches = evaluate(labels, run.folder, frames="labelled").matches()
-    pairs = matches.join(truth, "true_id").join(_who(run), "track_id").sort("frame")
+    pairs = matches.join(truth, "true_id").join(_who(run), ["frame", "track_id"]).sort("frame")
     stays = pairs.group_by("true_id").agg(
         pl.col("person", "role").first(), came=pl.first("player_id"), went=pl.last("player_id")
     )
@@ -77,7 +77,7 @@ def score_simulated(clip: Path, run: Run) -> Row:
     before, after = (s.pan_switches()["pan_switches"][-1] for s in (by_track, by_player))
     truth = pl.read_parquet(clip / "gt/tracks.parquet").unique("player_id")
     truth = truth.select(true_id="player_id", person="player_id", worn="jersey")
-    pairs = by_track.matches().join(truth, "true_id").join(_who(run), "track_id")
+    pairs = by_track.matches().join(truth, "true_id").join(_who(run), ["frame", "track_id"])
     return {
         "pan switches, track_id": before,
         "player_id": after,
@@ -88,20 +88,24 @@ def score_simulated(clip: Path, run: Run) -> Row:
 
 
 def _who(run: Run) -> pl.DataFrame:
-    return run.tracks.select("track_id", "player_id", "jersey").unique()
+    return run.tracks.select("frame", "track_id", "player_id", "jersey")
+
+
+def _mostly_followed(pairs: pl.DataFrame) -> pl.DataFrame:
+    """A track counts as the person whom it follows longest."""
+    return pairs.sort(pl.len().over("track_id", "person"), "person").unique("track_id", keep="last")
 
 
 def _mistakes(pairs: pl.DataFrame) -> Row:
-    """A track counts as the person whom it mostly follows."""
-    tracks = pairs.sort(pl.len().over("track_id", "person"), "person").unique(
-        "track_id", keep="last"
-    )
+    tracks = _mostly_followed(pairs)
+    numbered = _mostly_followed(pairs.drop_nulls("jersey"))
     player_ids = tracks["player_id"].n_unique()
     return {
         "merges": len(tracks) - player_ids,
         "wrong merges": tracks.select("player_id", "person").n_unique() - player_ids,
-        "numbered": tracks["jersey"].count(),
-        "wrong numbers": (tracks["jersey"] != tracks["worn"]).sum(),
-        "not checkable": tracks.filter(pl.col("worn").is_null())["jersey"].count(),
-        "boxes misnumbered %": 100 * ((pairs["jersey"] != pairs["worn"]).mean() or 0),
+        "numbered": len(numbered),
+        "wrong numbers": (numbered["jersey"] != numbered["worn"]).sum(),
+        "not checkable": numbered["worn"].null_count(),
+        "boxes numbered %": 100 * pairs["jersey"].is_not_null().mean(),
+        "of them wrong %": 100 * ((pairs["jersey"] != pairs["worn"]).mean() or 0),
     }

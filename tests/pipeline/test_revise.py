@@ -45,7 +45,7 @@ def write(tmp_path):
 
 
 def labels(run, track_id):
-    return run.tracks.filter(track_id=track_id).select("player_id", "jersey", "name").row(0)
+    return run.tracks.filter(track_id=track_id).select("player_id", "jersey", "name").max().row(0)
 
 
 def contents(folder):
@@ -133,6 +133,9 @@ def test_pieces_that_give_other_tracks_are_refused(run, write):
     save_piece(replace(piece, tracklets=piece.tracklets[:3]), run.folder / "pieces")
     with pytest.raises(InputError, match="track the video again"):
         revise(run.folder, write("name,1,,,Ek"))
+    shutil.rmtree(run.folder / "pieces")
+    with pytest.raises(InputError, match="is missing or damaged"):
+        revise(run.folder)
 
 
 def test_a_roster_names_the_numbers_read_and_rules_out_others(full_run, write):

@@ -10,6 +10,7 @@ from ideal_stays import ideal_stays
 from rinktrack.core.people import GOALIE, SKATER, UNKNOWN
 from rinktrack.simulation import Broadcast
 from rinktrack.trackers.people.assignment import Known, identify
+from rinktrack.trackers.people.doubts import with_doubts
 from rinktrack.trackers.people.numbers import ANY_NUMBER, Votes
 from rinktrack.trackers.people.stays import Stay
 from rinktrack.trackers.timeline import Timeline
@@ -83,6 +84,17 @@ def test_numbers_carry_people_across_scenes_and_shifts():
 
 def test_two_teammates_in_view_together_do_not_share_a_number():
     assert who(stay(0, 3, number=17), stay(1, 4, number=17)) == ([0, 1], [UNKNOWN, UNKNOWN])
+
+
+def test_a_number_holds_only_up_to_a_tangle_with_a_teammate():
+    passer_by = stay(4.8, 5.3)
+    unread = stay(0, 5, number=17).followed_by(stay(5, 10))
+    (marked, _), (alone,) = with_doubts([unread, passer_by]), with_doubts([unread])
+    assert (marked.frames_wearing(17), alone.frames_wearing(17)) == (range(50), range(100))
+
+    swapped = stay(0, 5, number=17).followed_by(stay(5, 10, number=42))
+    assert who(*with_doubts([swapped, passer_by])) == ([0, 1, 2], [17, 42, UNKNOWN])
+    assert len(with_doubts([swapped, replace(passer_by, team=1)])) == 2
 
 
 def test_a_goalie_stays_in_one_net():

@@ -16,6 +16,7 @@ from rinktrack.trackers.people.stays import Stay
 _WHO = pl.Schema(
     dict.fromkeys(("track_id", "player_id", "jersey"), pl.Int64)
     | dict.fromkeys(("name", "role", "team"), pl.String)
+    | dict.fromkeys(("first_frame", "end_frame"), pl.Int64)
 )
 
 
@@ -27,8 +28,10 @@ class Told:
     corrections: Sequence[Correction] = ()
 
 
-def name_people(edited: Edited, roster: Sequence[Listed]) -> tuple[pl.DataFrame, dict[str, str]]:
-    """Return a row for each track, and the club in each kit where the roster settles that."""
+def name_people(
+    tracks: pl.DataFrame, edited: Edited, roster: Sequence[Listed]
+) -> tuple[pl.DataFrame, dict[str, str]]:
+    """Return the tracks with who they are, and the club in each kit if that is known."""
     sides = Sides.decide(roster, _numbers_seen(edited, roster))
     known = settle_statements(edited, sides)
     track_ids, stays = list(edited.stays), list(edited.stays.values())
@@ -36,10 +39,25 @@ def name_people(edited: Edited, roster: Sequence[Listed]) -> tuple[pl.DataFrame,
     # A person goes by their first track, so that a correction renumbers nobody else.
     player_ids = {p: min(track_ids[index] for index in p.stays) for p in dict(people)}
     rows = [
-        (track_id, player_ids[person], *_labels(person, number, sides), *_role_and_team(stay))
+        (
+            track_id,
+            player_ids[person],
+            *_labels(person, number, sides),
+            *_role_and_team(stay),
+            *_labelled_frames(stay, person, number),
+        )
         for track_id, stay, (person, number) in zip(track_ids, stays, people, strict=True)
     ]
-    return pl.DataFrame(rows, _WHO, orient="row"), sides.clubs
+    is_sure = pl.col("frame").is_between("first_frame", "end_frame", "left")
+    named = tracks.join(pl.DataFrame(rows, _WHO, orient="row"), "track_id")
+    return named.with_columns(pl.when(is_sure).then(pl.col("jersey", "name"))), sides.clubs
+
+
+def _labelled_frames(stay: Stay, person: Person, number: int) -> tuple[int, int]:
+    if person.is_stated or person.name or number == UNKNOWN:
+        return stay.track.frame[0], stay.track.frame[-1] + 1
+    frames = stay.frames_wearing(number)
+    return frames.start, frames.stop
 
 
 def _numbers_seen(edited: Edited, roster: Sequence[Listed]) -> set[tuple[int, int]]:

@@ -3,22 +3,20 @@
 import tempfile
 from pathlib import Path
 from typing import Any
-
-import numpy as np
+from zipfile import BadZipFile
 
 from rinktrack.core.errors import InputError, warn
 from rinktrack.core.settings import override
-from rinktrack.cv.mapping.point_pairs import PickedView
 from rinktrack.cv.video import Source, open_source
 from rinktrack.pipeline.corrections import Correction, read_corrections
 from rinktrack.pipeline.merge import Merged, merge_pieces
 from rinktrack.pipeline.naming import Told
-from rinktrack.pipeline.on_rink import Mapper
 from rinktrack.pipeline.pieces import load_pieces
 from rinktrack.pipeline.progress import OnProgress
 from rinktrack.pipeline.results import describe_merge, draw_video, write_tables
 from rinktrack.pipeline.run import INFO_FILE, PIECES_FOLDER, VIDEO_FILE, Run, write_info
 from rinktrack.pipeline.settings import RunSettings
+from rinktrack.pipeline.stored_mapping import StoredMapper
 from rinktrack.trackers.people.roster import Listed, read_roster
 
 
@@ -66,14 +64,13 @@ def revise(
 
 def _merge_again(run: Run, settings: RunSettings, told: Told) -> Merged:
     pieces, stated = run.folder / PIECES_FOLDER, run.info["source"]
-    if not any(pieces.glob("[0-9]*.npz")):
-        raise InputError(f"{pieces}: is missing or empty; track the video again")
-    size, mapper = (stated["width_px"], stated["height_px"]), None
-    if run.info["on_rink"]:
-        source = Source(pieces, size, stated["fps"], None, lambda: iter(()), stated["pixel_aspect"])
-        views = [PickedView(f, np.array(matrix), q) for f, matrix, q in run.info["picked_views"]]
-        mapper = Mapper(source, settings.rink, views, load_pieces(pieces))
-    merged = merge_pieces(load_pieces(pieces), size, settings, mapper, told)
+    try:
+        first = next(load_pieces(pieces))
+        mapper = StoredMapper(pieces, run.rink, first.frame[0]) if run.info["on_rink"] else None
+        size = stated["width_px"], stated["height_px"]
+        merged = merge_pieces(load_pieces(pieces), size, settings, mapper, told)
+    except (StopIteration, FileNotFoundError, BadZipFile, EOFError) as error:
+        raise InputError(f"{pieces}: is missing or damaged; track the video again") from error
     if merged.digest != run.info["tracks_digest"]:
         raise InputError(
             f"{pieces}: no longer give this run's tracks, as some are missing or another version "

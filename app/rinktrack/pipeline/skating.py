@@ -12,7 +12,7 @@ def skating_table(tracks: pl.DataFrame) -> pl.DataFrame:
     return (
         tracks.group_by("track_id")
         .agg(
-            pl.col("player_id", "jersey", "name", "role", "team").first(),
+            pl.col("player_id", "jersey", "name", "role", "team").drop_nulls().first(),
             seen_s=step_s.sum(),
             mapped_s=step_s.filter(step_m.is_not_null()).sum(),
             distance_m=pl.when(step_m.count() > 0).then(step_m.sum()),

@@ -84,14 +84,11 @@ class _Painter:
         self._motion = steady.list.to_array(6).to_numpy().reshape(-1, 2, 3)
         self._frame, self._track_id = tracks["frame"].to_numpy(), tracks["track_id"].to_numpy()
         self._xyxy_px = tracks.select(BOX_COLUMNS).to_numpy()
-        self._looks = {
-            row["track_id"]: (
-                row["team"] or ("official" if row["role"] == "official" else None),
-                _label(row),
-            )
-            for row in tracks.unique("track_id").iter_rows(named=True)
+        self._group_of = {
+            track_id: team or ("official" if role == "official" else None)
+            for track_id, role, team in tracks.select("track_id", "role", "team").unique().rows()
         }
-        self._groups = sorted({group for group, _ in self._looks.values() if group})
+        self._groups = sorted(filter(None, set(self._group_of.values())))
 
     def paint(self, frame: Frame) -> tuple[Image, float]:
         image = frame.image(self._size)
@@ -107,15 +104,16 @@ class _Painter:
                 draw_fitted_lines(image, self._shown.rink, rink_to_image)
         for track_id in self._track_id[rows]:
             own = self._track_id[first:last] == track_id
-            draw_trail(image, skates_px[own], self._looks[track_id][0])
-        for track_id, xyxy_px in zip(self._track_id[rows], self._xyxy_px[rows], strict=True):
-            group, label = self._looks[track_id]
-            draw_person(image, xyxy_px * np.tile(self._scale, 2), label, group)
+            draw_trail(image, skates_px[own], self._group_of[track_id])
+        for row in rows.tolist():
+            who = self._shown.tracks.row(row, named=True)
+            xyxy_px = self._xyxy_px[row] * np.tile(self._scale, 2)
+            draw_person(image, xyxy_px, _label(who), self._group_of[who["track_id"]])
         puck = self._puck[frame.number - self._first_frame]
         if np.isfinite(puck[0]):
             draw_puck(image, puck[:2] * self._scale, was_seen=not puck[4])
         if rink_to_image is not None:
-            groups = [self._looks[track_id][0] for track_id in self._track_id[rows]]
+            groups = [self._group_of[track_id] for track_id in self._track_id[rows]]
             self._map.draw(image, rink_to_image, self._xy_m[rows], groups, puck[2:4])
         draw_legend(image, self._groups, self._shown.clubs)
         return image, frame.time_s

@@ -48,7 +48,13 @@ def identify(stays: Sequence[Stay], prior: Prior, known: Known) -> list[tuple[Pe
         crowd.unite(crowd.person_of[one], crowd.person_of[other])
     crowd.unite_by_number()
     pairs = sorted(_likely_pairs(stays, prior), reverse=True)
-    crowd.unite_pairs(pair for chance, *pair in pairs if chance >= _MIN_CHANCE_FOR_NUMBER)
+    crowd.unite_pairs(
+        [one, other]
+        for chance, one, other in pairs
+        if chance >= _MIN_CHANCE_FOR_NUMBER
+        and stays[one].is_sure_at(-1)
+        and stays[other].is_sure_at(0)
+    )
     close_support = [person.votes.support for person in crowd.person_of]
     crowd.unite_pairs(pair for _, *pair in pairs)
     for outvoted in crowd.unite_by_number():
@@ -111,6 +117,10 @@ class _Crowd:
         if (
             len({person.number, other.number} - {UNKNOWN}) > 1
             or len({person.name, other.name} - {None}) > 1
+            or (
+                (person.number == UNKNOWN or other.number == UNKNOWN)
+                and person.votes.contradicts(other.votes)
+            )
             or not person.is_not.isdisjoint(other.stays)
             or ((first <= spans[:, 1:]) & (last >= spans[:, :1])).any()
         ):

@@ -17,6 +17,8 @@ _SAME_POSE_S = 1.0  # readings this close together tend to share their mistakes
 _ONE_DIGIT_CHANCE = 0.3  # of seeing one digit of two, and taking it for the whole number
 _MIN_BELIEF = 0.995
 _MIN_SUPPORT = 1.2
+_MIN_SUPPORT_TO_OBJECT = 0.75
+_MAX_AGREEMENT = 0.003
 _MAX_RIVALRY = 0.3  # more support for another number suggests that the track changed person
 
 # Rows are the number read, and columns the number worn.
@@ -53,6 +55,16 @@ class Votes:
 
     def __add__(self, other: Self) -> Self:
         return type(self)(self.log_likelihood + other.log_likelihood, self.support + other.support)
+
+    @property
+    def has_a_favourite(self) -> bool:
+        return bool(self.support.max() >= _MIN_SUPPORT_TO_OBJECT)
+
+    def contradicts(self, other: Self) -> bool:
+        """Whether two different numbers explain the readings far better than one."""
+        if not (self.has_a_favourite and other.has_a_favourite):
+            return False
+        return bool(self.belief(ANY_NUMBER) @ other.belief(ANY_NUMBER) < _MAX_AGREEMENT)
 
     def belief(self, prior: Floats) -> Floats:
         odds = prior * np.exp(self.log_likelihood - self.log_likelihood.max())
