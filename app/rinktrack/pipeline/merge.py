@@ -18,6 +18,8 @@ from rinktrack.pipeline.on_rink import Mapper, puck_table
 from rinktrack.pipeline.pieces import Piece
 from rinktrack.pipeline.scenes import scene_tracks
 from rinktrack.pipeline.settings import RunSettings
+from rinktrack.pipeline.stored_mapping import StoredMapper
+from rinktrack.trackers.people.doubts import with_doubts
 from rinktrack.trackers.people.stays import Stay
 from rinktrack.trackers.positions import place_on_rink
 from rinktrack.trackers.teams import decide_roles, decide_teams
@@ -30,6 +32,7 @@ class Merged:
     tracks: pl.DataFrame
     puck: pl.DataFrame | None
     rink: Rink | None
+    mappings: list[Mapping]  # one for each scene
     clubs: dict[str, str]  # by kit
     digest: str  # of the tracks before any correction, which go by their ids
 
@@ -38,11 +41,11 @@ def merge_pieces(
     pieces: Iterable[Piece],
     size: tuple[int, int],
     settings: RunSettings,
-    mapper: Mapper | None,
+    mapper: Mapper | StoredMapper | None,
     told: Told,
 ) -> Merged:
     """Without a mapper, the rink and the puck are left out."""
-    frame_tables, puck_tables = [], []
+    frame_tables, puck_tables, mappings = [], [], []
     stays: list[Stay] = []
     rink = (mapper and mapper.rink) or LARGEST
     for _, group in groupby(pieces, lambda piece: piece.scene):
@@ -60,18 +63,23 @@ def merge_pieces(
                 stays.append(Stay(track, motion, scene[0].scene, timeline))
         frame_tables.append(_frames_table(scene[0].scene, timeline, camera_motion, mapping))
         if mapper:
+            mappings.append(mapping)
             puck_tables.append(puck_table(scene, timeline, mapping, rink, tracks))
+    is_hockey = settings.hockey and bool(stays)
+    stays = with_doubts(_with_roles_and_teams(stays)) if is_hockey else stays
     stays.sort(key=lambda stay: (stay.track.frame[0], stay.track.xyxy_px[0, 0]))
     spans = np.array([stay.track.frame[[0, -1]] for stay in stays], "<i8")
-    is_hockey = settings.hockey and bool(stays)
-    edited = Edited(dict(enumerate(_with_roles_and_teams(stays) if is_hockey else stays, 1)))
+    edited = Edited(dict(enumerate(stays, 1)))
     edited.apply(told.corrections)
-    who, clubs = name_people(edited, told.roster) if is_hockey or told.corrections else (None, {})
+    table, clubs = _tracks_table(edited.stays), dict[str, str]()
+    if is_hockey or told.corrections:
+        table, clubs = name_people(table, edited, told.roster)
     return Merged(
         pl.concat(frame_tables),
-        _tracks_table(edited.stays, who),
+        tables.conform(table.sort("frame", "track_id"), tables.TRACKS),
         pl.concat(puck_tables) if puck_tables else None,
         mapper.rink if mapper else None,
+        mappings,
         clubs,
         hashlib.sha256(spans.tobytes()).hexdigest()[:16],
     )
@@ -102,16 +110,14 @@ def _with_roles_and_teams(stays: list[Stay]) -> list[Stay]:
     ]
 
 
-def _tracks_table(stays: dict[int, Stay], who: pl.DataFrame | None) -> pl.DataFrame:
+def _tracks_table(stays: dict[int, Stay]) -> pl.DataFrame:
     if not stays:
         return pl.DataFrame(schema=tables.TRACKS)
     each = stays.values()
     numbers = [np.column_stack([s.time_s, s.track.xyxy_px, s.track.score, s.motion]) for s in each]
     names = ("time_s", *tables.BOX_COLUMNS, "score", "x_m", "y_m", "vx_mps", "vy_mps")
-    table = pl.DataFrame(np.vstack(numbers), names, orient="row", nan_to_null=True).with_columns(
+    return pl.DataFrame(np.vstack(numbers), names, orient="row", nan_to_null=True).with_columns(
         frame=np.concatenate([stay.track.frame for stay in each]),
         track_id=np.repeat(list(stays), list(map(len, numbers))),
         interpolated=pl.col("score").is_null(),
     )
-    table = table if who is None else table.join(who, "track_id")
-    return tables.conform(table.sort("frame", "track_id"), tables.TRACKS)

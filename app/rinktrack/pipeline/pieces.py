@@ -10,11 +10,14 @@ from pathlib import Path
 import numpy as np
 
 from rinktrack.core.arrays import Floats, Ints
+from rinktrack.core.detections import Detections
 from rinktrack.core.files import atomic_path
 from rinktrack.pipeline.observing import Sighting
-from rinktrack.pipeline.settings import RunSettings
+from rinktrack.pipeline.settings import WHOLE_SCENE_TRACKERS, RunSettings
 from rinktrack.trackers import Tracker
 from rinktrack.trackers.offline import cut_where_in_doubt
+from rinktrack.trackers.solver.solving import Solver
+from rinktrack.trackers.solver.tracker import follow_detections
 from rinktrack.trackers.tracklets import Recorder, Tracklet
 
 _NO_MOTION = np.full((2, 3), np.nan)
@@ -35,30 +38,42 @@ class Piece:
     tracklets: list[Tracklet]
 
 
+def solver_for(settings: RunSettings) -> Solver | None:
+    """Load the neural solver, if the run's tracker links with it."""
+    is_learned = settings.tracker == "offline" and settings.offline.learned
+    return Solver(settings.solver) if is_learned or settings.tracker == "neural-solver" else None
+
+
 def track_pieces(sightings: Iterable[Sighting], settings: RunSettings) -> Iterator[Piece]:
-    draft = None
+    draft, solver = None, solver_for(settings)  # a bad model should stop the run at once
     for sighting in sightings:
         if draft is None or sighting.starts_piece:
             if draft is not None:
-                yield draft.finish(settings)
-            draft = _Draft(sighting.scene, settings.make_tracker())
+                yield draft.finish(settings, solver)
+            tracker = None if settings.tracker == "neural-solver" else settings.make_tracker()
+            draft = _Draft(sighting.scene, tracker)
         draft.add(sighting)
     if draft is not None:
-        yield draft.finish(settings)
+        yield draft.finish(settings, solver)
 
 
 @dataclass
 class _Draft:
     scene: int
-    tracker: Tracker
+    tracker: Tracker | None  # without one, detections wait in `untracked` for the solver
     recorder: Recorder = field(default_factory=Recorder)
+    untracked: list[Detections | None] = field(default_factory=list)
     frames: list[tuple[int, float, Floats]] = field(default_factory=list)
     lines: dict[int, Floats] = field(default_factory=dict)
     pucks: list[Floats] = field(default_factory=list)
 
     def add(self, sighting: Sighting) -> None:
         seen = sighting.observation
-        self.recorder.add(sighting.frame, seen.time_s, self.tracker.update(seen), seen.detections)
+        if self.tracker is None:
+            self.untracked.append(seen.detections)
+        else:
+            tracks = self.tracker.update(seen)
+            self.recorder.add(sighting.frame, seen.time_s, tracks, seen.detections)
         motion = _NO_MOTION if seen.camera_motion is None else seen.camera_motion
         self.frames.append((sighting.frame, seen.time_s, motion))
         if sighting.line_points is not None:
@@ -66,15 +81,19 @@ class _Draft:
         if sighting.puck_candidates is not None:
             self.pucks.append(np.insert(sighting.puck_candidates, 0, sighting.frame, axis=1))
 
-    def finish(self, settings: RunSettings) -> Piece:
-        histories = self.recorder.histories()
-        if settings.tracker == "offline":
-            tracklets = [
-                part for h in histories for part in cut_where_in_doubt(h, settings.offline)
-            ]
-        else:
-            tracklets = [history.summarise() for history in histories]
+    def finish(self, settings: RunSettings, solver: Solver | None) -> Piece:
         frame, time_s, camera_motion = map(np.array, zip(*self.frames, strict=True))
+        if solver and self.untracked:
+            solved = follow_detections(
+                self.untracked, time_s, camera_motion, solver, settings.neural_solver
+            )
+            for index, tracks in enumerate(solved):
+                self.recorder.add(frame[index], time_s[index], tracks, self.untracked[index])
+        history = self.recorder.history()
+        if settings.tracker in WHOLE_SCENE_TRACKERS:
+            tracklets = cut_where_in_doubt(history, settings.offline)
+        else:
+            tracklets = history.tracklets(history.starts)
         lines = np.array(list(self.lines), int), np.array(list(self.lines.values()), np.float32)
         pucks = np.vstack([np.empty((0, 4)), *self.pucks])
         on_rink = *lines, pucks[:, 0].astype(int), pucks[:, 1:]

@@ -18,6 +18,7 @@ from rinktrack.pipeline.progress import OnProgress, counted, timed
 from rinktrack.pipeline.results import describe_merge, draw_video, write_tables
 from rinktrack.pipeline.run import Run
 from rinktrack.pipeline.settings import load_settings
+from rinktrack.pipeline.stored_mapping import save_mappings
 from rinktrack.trackers.people.roster import read_roster
 
 
@@ -60,7 +61,6 @@ def track(
         "settings": settings.model_dump(mode="json"),
         "detections": None if detections is None else str(detections),
         "rink_points": None if rink_points is None else str(rink_points),
-        "picked_views": [(v.frame, v.image_to_rink.tolist(), v.quality) for v in given.views],
         "models": {name: runner.digest for name, runner in observer.runners.items()},
         "device": next((runner.device for runner in observer.runners.values()), "cpu"),
         "seconds": seconds,
@@ -82,6 +82,8 @@ def track(
                 mapper = Mapper(opened, settings.rink, given.views, load_pieces(pieces))
             merged = merge_pieces(load_pieces(pieces), opened.size, settings, mapper, told)
             write_tables(merged, draft, settings)
+            if mapper:
+                save_mappings(merged.mappings, pieces)
         info |= describe_merge(merged, told)
         run.write_info(draft, info)
     frames = merged.frames
@@ -100,7 +102,6 @@ def _describe(source: Source) -> dict[str, Any]:
         "path": str(source.path.absolute()),
         "width_px": source.size[0],
         "height_px": source.size[1],
-        "pixel_aspect": source.pixel_aspect,
         "fps": source.fps,
         "frame_count": source.frame_count,
     }

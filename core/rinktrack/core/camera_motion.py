@@ -1,7 +1,5 @@
 """Camera motion: a 2×3 affine transform from one frame's pixels to the next one's."""
 
-from itertools import accumulate
-
 import numpy as np
 
 from rinktrack.core.arrays import Floats
@@ -12,7 +10,9 @@ def accumulated(motion: Floats) -> Floats:
     steps = np.tile(np.eye(3), (len(motion), 1, 1))
     known = np.isfinite(motion).all(axis=(1, 2))
     steps[known, :2] = motion[known]
-    return np.array(list(accumulate(steps, lambda total, step: step @ total)))
+    for doubling in range(len(steps).bit_length()):  # each round doubles the steps in a product
+        steps[2**doubling :] = steps[2**doubling :] @ steps[: -(2**doubling)]
+    return steps
 
 
 def zoom_of(affine: Floats) -> Floats:

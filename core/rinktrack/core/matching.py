@@ -15,10 +15,11 @@ def match(cost: Floats, max_cost: float) -> tuple[Ints, Ints]:
     """
     if not cost.size:
         return np.empty(0, int), np.empty(0, int)
-    _, column_of, _ = lap.lapjv(np.minimum(cost - max_cost, 0), extend_cost=True)
-    rows = np.flatnonzero(column_of >= 0)
-    rows = rows[cost[rows, column_of[rows]] < max_cost]
-    return rows, column_of[rows].astype(int)
+    square = np.zeros((max(cost.shape),) * 2)
+    np.minimum(cost - max_cost, 0, out=square[: cost.shape[0], : cost.shape[1]])
+    column_of = lap.lapjv(square, return_cost=False)[0].astype(int)
+    (rows,) = square[np.arange(len(square)), column_of].nonzero()
+    return rows, column_of[rows]
 
 
 def match_sparse(row: Ints, column: Ints, cost: Floats, max_cost: float) -> Ints:

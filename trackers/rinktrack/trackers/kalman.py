@@ -10,6 +10,7 @@ import numpy as np
 from filterpy.common import Q_continuous_white_noise, kinematic_state_transition
 
 from rinktrack.core.arrays import Bools, Floats, Ints
+from rinktrack.core.compiled import compiled
 
 
 @lru_cache(256)
@@ -57,8 +58,21 @@ class KalmanBank:
 
     def update(self, rows: Ints, position: Floats, variance: Floats) -> None:
         """Correct these filters with measured (M, 4) positions and their variance."""
-        mean, covariance = self.mean[rows], self.covariance[rows]
-        with_position = covariance[..., 0]
-        gain = with_position / (with_position[..., 0] + variance)[..., None]
-        self.mean[rows] = mean + gain * (position - mean[..., 0])[..., None]
-        self.covariance[rows] = covariance - gain[..., None] * with_position[..., None, :]
+        measured = np.empty((2, len(rows), 4))
+        measured[0], measured[1] = position, variance
+        _correct(self.mean, self.covariance, np.ascontiguousarray(rows, int), measured)
+
+
+@compiled
+def _correct(mean: Floats, covariance: Floats, rows: Ints, measured: Floats) -> None:
+    for index, row in enumerate(rows):
+        for axis in range(4):
+            state, spread = mean[row, axis], covariance[row, axis]
+            with_position = spread[0, 0], spread[1, 0]
+            miss = measured[0, index, axis] - state[0]
+            total = with_position[0] + measured[1, index, axis]
+            for part in range(2):
+                gain = with_position[part] / total
+                state[part] += gain * miss
+                spread[part, 0] -= gain * with_position[0]
+                spread[part, 1] -= gain * with_position[1]

@@ -1,4 +1,8 @@
-"""Joining the end of one tracklet to the start of another, for a whole scene at once."""
+"""Joining the end of one tracklet to the start of another, for a whole scene at once.
+
+The cost here is a formula. It serves footage that the neural solver was not trained on, and joins
+the frame-by-frame trackers' tracks across pieces.
+"""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -75,10 +79,14 @@ def link(
     ):
         cost += weight * np.square(before[earlier] - after[later]).sum(axis=1) / 2
     chosen = match_sparse(earlier, later, cost, settings.max_cost)
+    return chained(tracklets, earlier[chosen], later[chosen])
 
-    following = dict(zip(earlier[chosen].tolist(), later[chosen].tolist(), strict=True))
+
+def chained(tracklets: Sequence[Tracklet], earlier: Ints, later: Ints) -> list[Tracklet]:
+    """Join the tracklets that these links connect."""
+    following = dict(zip(earlier.tolist(), later.tolist(), strict=True))
     joined = []
-    for index in np.setdiff1d(np.arange(len(tracklets)), later[chosen]).tolist():
+    for index in np.setdiff1d(np.arange(len(tracklets)), later).tolist():
         chain = [index]
         while chain[-1] in following:
             chain.append(following[chain[-1]])

@@ -3,6 +3,7 @@
 import numpy as np
 
 from rinktrack.core.arrays import Bools, Floats, Ints
+from rinktrack.core.compiled import compiled
 from rinktrack.core.detections import Detections
 from rinktrack.trackers.base import PREDICTED, Tracks
 from rinktrack.trackers.kalman import KalmanBank
@@ -16,7 +17,9 @@ _RECORD = np.dtype(
         ("seen_s", float),
         ("seen_since_s", float),  # its birth, or the last look that missed it
         ("confirmed", bool),
-    ]
+        ("hidden", bool),  # behind somebody else, when a look last missed it
+    ],
+    align=True,
 )
 
 
@@ -54,7 +57,7 @@ class LiveTracks:
         return self.in_sight | (time_s - self.records["seen_s"] <= drop_after_s + ROUNDING_S)
 
     def keep(self, rows: Bools) -> None:
-        if not rows.all():
+        if np.count_nonzero(rows) < len(rows):
             self.records = self.records[rows]
             self.filters.keep(rows)
 
@@ -87,9 +90,28 @@ class LiveTracks:
         return np.where(since_s == self.first_look_s, np.inf, unbroken_s)
 
     def report(self, rows: Bools, xyxy_px: Floats, looked: bool) -> Tracks:
-        rows = rows & self.in_sight & (xyxy_px[:, 2:] > xyxy_px[:, :2]).all(axis=1)
-        track_id = self.records["track_id"]
-        for row in np.flatnonzero(rows & (track_id == 0)):
-            self._ids_given = track_id[row] = self._ids_given + 1
-        detection = self.records["detection"][rows] if looked else np.full(rows.sum(), PREDICTED)
-        return Tracks(track_id[rows], xyxy_px[rows], detection)
+        """Report the marked tracks that the last look saw, giving ids to those that have none."""
+        records = self.records
+        rows = _seen_and_sound(rows, records["detection"], np.ascontiguousarray(xyxy_px, float))
+        return self.report_rows(rows, xyxy_px, looked)
+
+    def report_rows(self, rows: Ints, xyxy_px: Floats, looked: bool) -> Tracks:
+        """Report exactly these tracks, in sight or not."""
+        track_id = self.records["track_id"][rows]
+        if new := len(rows) - np.count_nonzero(track_id):
+            track_id[track_id == 0] = self._ids_given + 1 + np.arange(new)
+            self.records["track_id"][rows] = track_id
+            self._ids_given += new
+        detection = self.records["detection"][rows] if looked else np.full(len(rows), PREDICTED)
+        return Tracks(track_id, xyxy_px.take(rows, axis=0), detection)
+
+
+@compiled
+def _seen_and_sound(marked: Bools, detection: Ints, xyxy_px: Floats) -> Ints:
+    rows, count = np.empty(len(marked), np.int64), 0
+    for row in range(len(marked)):
+        x1, y1, x2, y2 = xyxy_px[row]
+        if marked[row] and detection[row] != PREDICTED and x2 > x1 and y2 > y1:
+            rows[count] = row
+            count += 1
+    return rows[:count]

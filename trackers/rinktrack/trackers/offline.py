@@ -1,29 +1,37 @@
 """Our tracker for files: `online`, and then second thoughts with the whole scene in view.
 
-Tracks are cut where they are in doubt, the pieces are linked, brief or faint ones are dropped,
-and gaps are filled and the rest smoothed with the camera's motion taken out.
+Tracks are cut where they are in doubt, the neural solver links the pieces, brief or faint tracks
+are dropped, and gaps are filled and the rest smoothed with the camera's motion taken out.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 from pydantic import NonNegativeFloat, PositiveFloat
 
 from rinktrack.core.settings import Settings, Share
-from rinktrack.trackers.linking import LinkSettings, link
-from rinktrack.trackers.looks import unit
+from rinktrack.trackers.crowd import following_the_crowd
+from rinktrack.trackers.doubts import doubtful_steps, with_kit_changes
+from rinktrack.trackers.linking import LinkSettings, chained, link
 from rinktrack.trackers.smoothing import fill_and_smooth
+from rinktrack.trackers.solver.graph import TRACKLET_NEIGHBOURS, Reach, build_graph
+from rinktrack.trackers.solver.settings import Chance
+from rinktrack.trackers.solver.solving import Solver
 from rinktrack.trackers.timeline import Timeline
-from rinktrack.trackers.tracklets import History, Tracklet
+from rinktrack.trackers.tracklets import Bundle, History, Tracklet
 
-_MIN_KIT_EVIDENCE = 3.0  # the weight of about five clear sightings, on each side of a change
+# The longest gap and the least chance of each early round. Sure links go first, so that the rest
+# are judged on longer tracklets.
+_SURE_ROUNDS = ((0.25, 0.95), (0.6, 0.9), (0.6, 0.6))
 
 
 class OfflineSettings(Settings):
-    cut_at_gaps_s: PositiveFloat = 0.3  # linking judges such gaps better, as it sees both sides
+    learned: bool = True  # off: `link`'s formula takes the place of the solver
+    cut_at_gaps_s: PositiveFloat = 0.12  # linking judges such gaps better, as it sees both sides
+    cut_at_overlap: Share = 0.4  # the IoU of two people
     cut_at_kit_change: PositiveFloat = 0.12  # cosine distance
+    min_link_chance: Chance = 0.4
     link: LinkSettings = LinkSettings()
     max_gap_s: NonNegativeFloat = 1.5
     min_duration_s: NonNegativeFloat = 0.3
@@ -32,30 +40,34 @@ class OfflineSettings(Settings):
 
 
 def cut_where_in_doubt(history: History, settings: OfflineSettings) -> list[Tracklet]:
-    """Cut a track at gaps and changes of kit, keeping the detector's own boxes."""
-    detected = ~np.isnan(history.seen.score)
-    raw = replace(
-        history, xyxy_px=np.where(detected[:, None], history.seen.xyxy_px, history.xyxy_px)
-    )
-    at_gap = (np.diff(raw.time_s) > settings.cut_at_gaps_s) & (np.diff(raw.frame) > 1)
-    pending = [raw[a:b] for a, b in pairwise([0, *np.flatnonzero(at_gap) + 1, len(raw.frame)])]
-    tracklets = []
-    while pending:
-        part = pending.pop()
-        if row := _kit_change(part, settings.cut_at_kit_change):
-            pending += [part[:row], part[row:]]
-        else:
-            tracklets.append(part.summarise())
-    return tracklets
+    """Cut tracks at gaps, overlaps and changes of kit, keeping the detector's own boxes."""
+    if not len(history.frame):
+        return []
+    detected = history.weight[:, None] > 0
+    raw = replace(history, xyxy_px=np.where(detected, history.seen.xyxy_px, history.xyxy_px))
+    starts = doubtful_steps(raw, settings.cut_at_gaps_s, settings.cut_at_overlap)
+    return raw.tracklets(with_kit_changes(raw, starts, settings.cut_at_kit_change))
 
 
 def finish_scene(
-    tracklets: Sequence[Tracklet], timeline: Timeline, settings: OfflineSettings
+    tracklets: Sequence[Tracklet],
+    timeline: Timeline,
+    settings: OfflineSettings,
+    solver: Solver | None,
 ) -> list[Tracklet]:
-    # Short gaps go first, so that long ones are judged on longer tracklets and without clutter.
-    tracks = link(tracklets, timeline, settings.link, min(0.5, settings.max_gap_s))
-    tracks = [track for track in tracks if _lasts(track, timeline, settings.min_duration_s / 3)]
-    tracks = link(tracks, timeline, settings.link, settings.max_gap_s)
+    """Without a solver, links go by the formula."""
+    if solver is None:
+        tracks = link(tracklets, timeline, settings.link, min(0.5, settings.max_gap_s))
+        tracks = [track for track in tracks if _lasts(track, timeline, settings.min_duration_s / 3)]
+        tracks = link(tracks, timeline, settings.link, settings.max_gap_s)
+    else:
+        tracks = list(tracklets)
+        timeline = following_the_crowd(timeline, Bundle.of(tracks)) if tracks else timeline
+        for gap_s, chance in _SURE_ROUNDS:
+            chance = max(chance, settings.min_link_chance)
+            tracks = _solve(tracks, timeline, solver, min(gap_s, settings.max_gap_s), chance)
+        tracks = [track for track in tracks if _lasts(track, timeline, settings.min_duration_s / 3)]
+        tracks = _solve(tracks, timeline, solver, settings.max_gap_s, settings.min_link_chance)
     return [
         fill_and_smooth(track, timeline, settings.smoothing_s)
         for track in tracks
@@ -64,21 +76,16 @@ def finish_scene(
     ]
 
 
+def _solve(
+    tracklets: list[Tracklet], timeline: Timeline, solver: Solver, gap_s: float, min_chance: float
+) -> list[Tracklet]:
+    if not tracklets:
+        return []
+    graph = build_graph(Bundle.of(tracklets), timeline, Reach(gap_s, TRACKLET_NEIGHBOURS))
+    return chained(tracklets, *solver.links(graph, min_chance))
+
+
 def _lasts(tracklet: Tracklet, timeline: Timeline, duration_s: float) -> bool:
     """Whether it is seen for this long, or for half of a scene that is too short for that."""
     share = len(tracklet.frame) / len(timeline.time_s)
-    return share >= 0.5 or share * float(np.ptp(timeline.time_s)) >= duration_s
-
-
-def _kit_change(history: History, min_distance: float) -> int:
-    """Return the first row after the clearest change of kit, or 0 if there is none."""
-    if history.seen.kit is None or len(history.frame) < 2:
-        return 0
-    running = np.cumsum(history.seen.kit * history.weight[:, None], axis=0)
-    before, after = running[:-1], np.maximum(running[-1] - running[:-1], 0)
-    distance = 1 - (unit(np.sqrt(before)) * unit(np.sqrt(after))).sum(axis=1)
-    mass_before, mass_after = before.sum(axis=1), after.sum(axis=1)
-    possible = (np.minimum(mass_before, mass_after) > _MIN_KIT_EVIDENCE) & (history.weight[1:] > 0)
-    clarity = distance * mass_before * mass_after * possible
-    row = int(clarity.argmax())
-    return row + 1 if possible[row] and distance[row] > min_distance else 0
+    return share >= 0.5 or share * (timeline.time_s[-1] - timeline.time_s[0]) >= duration_s

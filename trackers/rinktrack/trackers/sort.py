@@ -8,13 +8,14 @@ tracks that were there from the first are reported unconfirmed.
 import numpy as np
 from pydantic import NonNegativeFloat
 
-from rinktrack.core import boxes
 from rinktrack.core.arrays import Floats
+from rinktrack.core.compiled import compiled
 from rinktrack.core.detections import Detections
 from rinktrack.core.matching import match
 from rinktrack.core.settings import Settings, Share
 from rinktrack.trackers.base import Observation, Tracks
 from rinktrack.trackers.live_tracks import LiveTracks
+from rinktrack.trackers.overlaps import overlaps
 
 _STEPS_PER_S = 30
 # Rows: x, y, area and aspect. Columns: position and velocity. The aspect has no velocity.
@@ -42,38 +43,50 @@ class SortTracker:
         live, settings = self._live, self.settings
         steps = live.advance(observation.time_s) * _STEPS_PER_S
         live.keep(live.remembered(observation.time_s, settings.drop_after_s))
-        area = live.filters.mean[:, 2]
-        area[area @ [1, steps] <= 0, 1] = 0
+        area, growth = live.filters.mean[:, 2].T
+        growth[area + growth * steps <= 0] = 0
         live.filters.predict(steps, steps * _STEP_VARIANCE)
         if observation.detections is not None:
             self._associate(observation.detections, observation.time_s)
         confirmed = live.seen_for_s() >= settings.confirm_after_s
         looked = observation.detections is not None
-        return live.report(confirmed, _to_boxes(live.filters.position), looked)
+        return live.report(confirmed, _to_boxes(live.filters.mean), looked)
 
     def _associate(self, detections: Detections, time_s: float) -> None:
         live = self._live
         usable = detections.score >= self.settings.min_score
-        overlap = boxes.iou_matrix(_to_boxes(live.filters.position), detections.xyxy_px)
+        xyxy_px = np.array(detections.xyxy_px, float, order="C")
+        overlap, _ = overlaps(_to_boxes(live.filters.mean), xyxy_px)
         overlap *= live.same_class(detections) & usable
         rows, matched = match(1 - overlap, max_cost=1)
         close = overlap[rows, matched] >= self.settings.min_iou
         rows, matched = rows[close], matched[close]
-        measured = _to_measurements(detections.xyxy_px)
-        live.filters.update(rows, measured[matched], _MEASUREMENT_VARIANCE)
+        measured = _to_measurements(xyxy_px)
+        live.filters.update(rows, measured.take(matched, axis=0), _MEASUREMENT_VARIANCE)
         live.note_matches(rows, matched, time_s)
         usable[matched] = False
-        if usable.any():
+        if np.count_nonzero(usable):
             live.start(detections, np.flatnonzero(usable), time_s)
             live.filters.add(measured[usable], _START_VARIANCE)
 
 
+@compiled
 def _to_measurements(xyxy_px: Floats) -> Floats:
-    width, height = boxes.sizes(xyxy_px).T
-    return np.column_stack([boxes.centres(xyxy_px), width * height, width / height])
+    measured = np.empty((len(xyxy_px), 4))
+    for row in range(len(xyxy_px)):
+        x1, y1, x2, y2 = xyxy_px[row]
+        measured[row, 0], measured[row, 1] = (x1 + x2) / 2, (y1 + y2) / 2
+        measured[row, 2], measured[row, 3] = (x2 - x1) * (y2 - y1), (x2 - x1) / (y2 - y1)
+    return measured
 
 
-def _to_boxes(measurements: Floats) -> Floats:
-    area, aspect = np.maximum(measurements[:, 2:], 1e-9).T
-    width = np.sqrt(area * aspect)
-    return boxes.from_centre_size(np.column_stack([measurements[:, :2], width, area / width]))
+@compiled
+def _to_boxes(mean: Floats) -> Floats:
+    xyxy_px = np.empty((len(mean), 4))
+    for row in range(len(mean)):
+        x, y, area, aspect = mean[row, :, 0]
+        width = np.sqrt(max(area, 1e-9) * max(aspect, 1e-9))
+        height = max(area, 1e-9) / width
+        xyxy_px[row, 0], xyxy_px[row, 1] = x - width / 2, y - height / 2
+        xyxy_px[row, 2], xyxy_px[row, 3] = x + width / 2, y + height / 2
+    return xyxy_px

@@ -14,6 +14,7 @@ class Timeline:
         self, first_frame: int, time_s: Floats, camera_motion: Floats, size: tuple[int, int]
     ) -> None:
         self.first_frame, self.size, self.time_s = first_frame, size, time_s
+        self.camera_motion = camera_motion
         self._from_steady = accumulated(camera_motion)
         self._to_steady = np.linalg.inv(self._from_steady)
 
@@ -34,5 +35,6 @@ class Timeline:
 
 
 def _carry(transforms: Floats, centre_size: Floats) -> Floats:
-    centre = (transforms[:, :2, :2] @ centre_size[:, :2, None])[..., 0] + transforms[:, :2, 2]
+    x, y = centre_size[:, :1], centre_size[:, 1:2]
+    centre = transforms[:, :2, 0] * x + transforms[:, :2, 1] * y + transforms[:, :2, 2]
     return np.hstack([centre, centre_size[:, 2:] * zoom_of(transforms)[:, None]])

@@ -15,9 +15,9 @@ from rinktrack.cv.puck.finder import PuckArchitecture, puck_candidates
 from rinktrack.learning.loop import Batch
 from rinktrack.simulation import Broadcast
 from rinktrack.training.detector.recipe import CropSide
-from rinktrack.training.people.simulated_set import FIRST_SEED
 from rinktrack.training.losses import heatmap_losses
 from rinktrack.training.passes import Course, Figures, OnProgress, Recipe, Trainer, cells_of
+from rinktrack.training.people.simulated_set import FIRST_SEED
 from rinktrack.training.puck.crops import Example, puck_crop, snap_to_dark
 from rinktrack.training.stills import LabelledStill, StillSet, read_stills
 
