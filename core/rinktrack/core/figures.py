@@ -1,0 +1,73 @@
+"""What all figures share: colours, an axis to draw on, users' text, and saving.
+
+A figure function takes its data and `ax=None`, draws on `axes_or_new(ax)`, and returns that axis.
+"""
+
+import re
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from rinktrack.core.errors import InputError
+from rinktrack.core.files import atomic_path
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+BLUE, ORANGE, GREEN, VERMILION = "#0072B2", "#E69F00", "#009E73", "#D55E00"
+SKY, PURPLE, YELLOW = "#56B4E9", "#CC79A7", "#F0E442"
+INK, GREY, FAINT = "#1B2430", "#6B7480", "#D9DEE4"
+# Dark and light take turns, so that neighbours differ on a grey print too.
+PALETTE = (BLUE, ORANGE, INK, SKY, VERMILION, PURPLE, GREEN, GREY)
+MARKERS = ("o", "s", "^", "D", "v", "P", "X", "*")  # beyond two series, vary these as well
+HOME, AWAY = BLUE, ORANGE
+SEQUENTIAL, DIVERGING = "Blues", "RdBu_r"  # names of colour maps
+
+_SUFFIXES = (".png", ".svg", ".pdf")
+
+
+def new_figure(size_in: tuple[float, float] = (8, 5)) -> "Figure":
+    """Return a figure that needs no display, and that pyplot does not keep alive."""
+    from matplotlib.figure import Figure
+
+    return Figure(size_in, dpi=130, layout="constrained")
+
+
+def axes_or_new(ax: "Axes | None" = None, size_in: tuple[float, float] = (8, 5)) -> "Axes":
+    """Return the caller's axis untouched, or a styled one on a new figure."""
+    return styled(new_figure(size_in).add_subplot()) if ax is None else ax
+
+
+def styled(ax: "Axes") -> "Axes":
+    ax.set_prop_cycle(color=PALETTE)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.spines[:].set_color(GREY)
+    ax.tick_params(color=GREY, labelcolor=INK)
+    ax.set_axisbelow(True)
+    return ax
+
+
+def plain_text(text: object) -> str:
+    """Return a name or other text of a user's in the form that matplotlib shows as it stands."""
+    shown = re.sub(r"[\x00-\x1f]", " ", str(text)).replace("$", r"\$")
+    # A legend leaves out any label that starts with an underscore.
+    return f"\u200b{shown}" if shown.startswith("_") else shown
+
+
+def check_figure_suffix(path: Path) -> None:
+    if path.suffix.lower() not in _SUFFIXES:
+        raise InputError(f"{path}: a figure's name must end in .png, .svg or .pdf")
+
+
+def figure_of(drawing: "Axes | Figure") -> "Figure":
+    figure = drawing.get_figure(root=True)
+    assert figure is not None
+    return figure
+
+
+def save_figure(drawing: "Axes | Figure", path: str | Path) -> None:
+    """Save a figure, or the one that holds an axis, as PNG, SVG or PDF by the path's suffix."""
+    check_figure_suffix(Path(path))
+    with atomic_path(Path(path)) as draft:
+        figure_of(drawing).savefig(draft)
