@@ -1,4 +1,4 @@
-"""The figures of docs/scouting.md. `data` is the folder of analytics data."""
+"""The figures of docs/scouting.md."""
 
 import json
 import time
@@ -25,7 +25,13 @@ NOISES = np.arange(0, 3.01, 0.25)
 def draft_speed(data: Path, scratch: Path) -> Iterator[dict]:
     taken = scratch / "taken.txt"
     taken.write_text("\n".join(_first_round(data, 2023)[:3]), encoding="utf-8")
-    command = (RINKTRACK, "draft", data / "draft/2023/draft_rankings.csv", "-o", scratch / "draft")
+    command = (
+        RINKTRACK,
+        "draft",
+        _drafts(data) / "2023/draft_rankings.csv",
+        "-o",
+        scratch / "draft",
+    )
     for job, more in (("fit and simulate", ()), ("update", ("--taken", taken, "--overwrite"))):
         seconds, peak_mb = run_command(*command, *more)
         yield {"2023": job, "seconds": seconds, "peak MB": peak_mb}
@@ -97,17 +103,21 @@ def planted_links(data: Path, scratch: Path) -> Iterator[dict]:
         )
 
 
+def _drafts(data: Path) -> Path:
+    return data.parent / "analytics/draft"
+
+
 def _rankings(data: Path, year: int) -> draft.Rankings:
     with warnings.catch_warnings(action="ignore", category=InputWarning):
-        return draft.read_rankings(data / f"draft/{year}")
+        return draft.read_rankings(_drafts(data) / str(year))
 
 
 def _first_round(data: Path, year: int) -> list[str]:
     if year == 2023:
-        text = (data / "draft/results/enriched-v3-2023.json").read_text(encoding="utf-8")
+        text = (_drafts(data) / "results/enriched-v3-2023.json").read_text(encoding="utf-8")
         picks = json.loads(text)["picks"][:FIRST_ROUND]
         return [f"{pick['firstName']['default']} {pick['lastName']['default']}" for pick in picks]
-    table = pl.read_csv(data / "draft/results/nhldraft.csv.gz", infer_schema=False)
+    table = pl.read_csv(_drafts(data) / "results/nhldraft.csv.gz", infer_schema=False)
     return table.filter(year=str(year))["player"].to_list()[:FIRST_ROUND]
 
 

@@ -5,54 +5,50 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from rinktrack.core.errors import InputError
-from rinktrack.core.files import atomic_path
+from rinktrack.core import figures
 from rinktrack.evaluation.scores import Scores
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _SERIES = (
-    ("label_gaps_share", "Gaps in the labels (the paper's estimate)", "#E69F00"),
-    ("pan_switches_share", "Switches that span such a gap", "#0072B2"),
+    ("label_gaps_share", "Gaps in the labels (the paper's estimate)", figures.ORANGE),
+    ("pan_switches_share", "Switches that span such a gap", figures.BLUE),
 )
 _SHARE = "Share of identity switches (%)"
 
 
-def plot_pan_curve(scores: Scores, axes: "Axes") -> None:
+def plot_pan_curve(scores: Scores, ax: "Axes | None" = None) -> "Axes":
+    ax = figures.axes_or_new(ax)
     widest = max(sequence.delta_frames for sequence in scores.sequences.values())
     curve = scores.pan_curve(
         np.unique(np.linspace(1, max(2 * widest, 80), 80).astype(int)).tolist()
     )
     for (column, label, colour), style in zip(_SERIES, ("--", "-"), strict=True):
-        axes.plot(curve["delta_frames"], curve[column], style, color=colour, label=label)
-    axes.set(xlabel="δ (frames)", ylabel=_SHARE, title="All clips, by δ", ylim=(0, None))
+        ax.plot(curve["delta_frames"], curve[column], style, color=colour, label=label)
+    ax.set(xlabel="δ (frames)", ylabel=_SHARE, title="All clips, by δ", ylim=(0, None))
+    ax.legend(frameon=False)
+    return ax
 
 
-def plot_pan_by_clip(scores: Scores, axes: "Axes") -> None:
+def plot_pan_by_clip(scores: Scores, ax: "Axes | None" = None) -> "Axes":
+    ax = figures.axes_or_new(ax)
     table = scores.pan_switches()
     place = np.arange(len(table))
     for (column, label, colour), offset in zip(_SERIES, (-0.2, 0.2), strict=True):
-        axes.barh(place + offset, table[column].to_numpy(), 0.4, color=colour, label=label)
+        ax.barh(place + offset, table[column].to_numpy(), 0.4, color=colour, label=label)
     names = [f"{name} ({count})" for name, count in table.select("sequence", "IDSW").rows()]
-    axes.set_yticks(place, names, parse_math=False)
-    axes.invert_yaxis()
+    ax.set_yticks(place, list(map(figures.plain_text, names)))
+    ax.invert_yaxis()
     deltas = " or ".join(map(str, table["delta_frames"].drop_nulls().unique().sort()))
-    axes.set(xlabel=_SHARE, title=f"Each clip (its switches), at δ = {deltas} frames")
+    ax.set(xlabel=_SHARE, title=f"Each clip (its switches), at δ = {deltas} frames")
+    ax.legend(frameon=False)
+    return ax
 
 
 def save_pan_charts(scores: Scores, path: Path) -> None:
-    from matplotlib.figure import Figure
-
-    if path.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(f"{path}: a chart's name must end in .png, .svg or .pdf")
-    height_in = min(max(4.2, 1.5 + 0.35 * len(scores.sequences)), 200)
-    figure = Figure((12, height_in), dpi=110, layout="constrained")
-    left, right = figure.subplots(1, 2)
+    figure = figures.new_figure((12, min(max(4.2, 1.5 + 0.35 * len(scores.sequences)), 200)))
+    left, right = map(figures.styled, figure.subplots(1, 2))
     plot_pan_curve(scores, left)
-    plot_pan_by_clip(scores, right)
-    for axes in (left, right):
-        axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(*left.get_legend_handles_labels(), loc="outside lower center", ncols=2)
-    with atomic_path(path) as draft:
-        figure.savefig(draft)
+    plot_pan_by_clip(scores, right).legend().remove()
+    figures.save_figure(figure, path)

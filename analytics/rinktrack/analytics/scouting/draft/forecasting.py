@@ -18,6 +18,7 @@ from rinktrack.analytics.scouting.draft.simulating import Drafts, simulate_draft
 from rinktrack.analytics.scouting.draft.taken import read_taken
 from rinktrack.analytics.scouting.names import find_player
 from rinktrack.core.errors import InputError
+from rinktrack.core.figures import save_figure
 from rinktrack.core.files import atomic_path
 from rinktrack.core.tables import write_table
 
@@ -77,10 +78,7 @@ def _stored_fit(path: Path, lists: Rankings, settings: DraftSettings, progress: 
 def _draw(drafts: Drafts, shown: list[int], output: Path) -> None:
     from rinktrack.analytics.scouting.draft import figures
 
-    for name, figure in {
-        "abilities": figures.abilities_figure(drafts),
-        "picks": figures.picks_figure(drafts),
-        "distributions": figures.distributions_figure(drafts, shown or drafts.on_board()[:4]),
-    }.items():
-        with atomic_path(output / f"{name}.png") as draft:
-            figure.savefig(draft, dpi=120)
+    save_figure(figures.plot_abilities(drafts), output / "abilities.png")
+    save_figure(figures.plot_picks(drafts), output / "picks.png")
+    several = figures.distributions_figure(drafts, shown or drafts.on_board()[:4])
+    save_figure(several, output / "distributions.png")

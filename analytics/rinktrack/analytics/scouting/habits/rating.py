@@ -14,7 +14,7 @@ from rinktrack.analytics.scouting.habits.vocabulary import HABITS, MICROSTATS
 from rinktrack.analytics.scouting.names import exact_key, find_player
 from rinktrack.core.arrays import Floats
 from rinktrack.core.errors import InputError, warn
-from rinktrack.core.files import atomic_path
+from rinktrack.core.figures import save_figure
 from rinktrack.core.tables import write_table
 
 MIN_SCORED = 20
@@ -50,11 +50,10 @@ def rate_habits(
     for name, table in vars(ratings).items():
         write_table(table, output / f"{name}.csv")
     for name in shown:
-        from rinktrack.analytics.scouting.habits.figure import matrix_figure
+        from rinktrack.analytics.scouting.habits.figure import plot_matrix
 
         stem = "".join(letter if letter.isalnum() else "_" for letter in name)
-        with atomic_path(output / f"matrix_{stem}.png") as draft:
-            matrix_figure(ratings.matrix.filter(player=name), name).savefig(draft, dpi=120)
+        save_figure(plot_matrix(ratings.matrix, name), output / f"matrix_{stem}.png")
     return ratings
 
 
