@@ -16,17 +16,22 @@ def number_shown(image):
     return round((image.mean() + 2) / 6)  # the fast colour conversion rounds down
 
 
-def encode(path, images, rate=30, codec="h264", rotation=0, options=None, first_pts=0):
+def encode(
+    path, images, rate=30, codec="h264", rotation=0, options=None, key_every=250, interlaced=False
+):
     with av.open(str(path), "w", options=options) as container:
         stream = container.add_stream(codec, Fraction(rate))
         stream.codec_context.height, stream.codec_context.width = images[0].shape[:2]
         stream.codec_context.pix_fmt = "yuv420p"
         stream.codec_context.qmax = 3
+        stream.codec_context.gop_size = key_every
+        if interlaced:
+            stream.codec_context.options = {"flags": "+ildct+ilme"}
         if rotation:
             stream.set_display_rotation(rotation)
         for index, image in enumerate(images):
             frame = av.VideoFrame.from_ndarray(image, "bgr24")
-            frame.pts, frame.time_base = first_pts + index, 1 / Fraction(rate)
+            frame.pts, frame.time_base = index, 1 / Fraction(rate)
             container.mux(stream.encode(frame))
         container.mux(stream.encode())
     return path

@@ -39,6 +39,36 @@ def test_starting_part_way_equals_reading_from_the_start(tmp_path):
     assert np.array_equal([frame.image(source.size) for frame in part], [f[2] for f in whole])
 
 
+@pytest.mark.parametrize(
+    ("name", "codec"),
+    [
+        ("a.mp4", "h264"),
+        ("a.mkv", "h264"),
+        ("a.ts", "h264"),
+        ("a.h264", "h264"),
+        ("a.avi", "mpeg4"),
+    ],
+)
+def test_any_frame_can_be_the_first(tmp_path, name, codec):
+    images = [np.roll(noise(1)[0], 2 * shift, axis=1) for shift in range(70)]
+    source = open_source(encode(tmp_path / name, images, codec=codec, key_every=12))
+    whole = read_all(source.path)
+    assert (source.time_of is None) == (name == "a.h264")
+    for first in (2, 13, 24, 25, 26, 70, 71):
+        part = [(f.number, f.time_s, f.image(source.size)) for f in source.frames(first)]
+        assert [frame[:2] for frame in part] == [frame[:2] for frame in whole[first - 1 :]]
+        assert np.array_equal([f[2] for f in part], [f[2] for f in whole[first - 1 :]])
+
+
+def test_an_interlaced_frame_shows_one_moment(tmp_path):
+    woven = np.zeros((72, 128, 3), np.uint8)
+    woven[::2, 20:40] = woven[1::2, 80:100] = 255  # a bar that moved between the fields
+    source = open_source(encode(tmp_path / "a.ts", [woven] * 30, interlaced=True))
+    image = next(source.frames()).image((64, 36))
+    assert image[:, 15].min() > 200
+    assert image[:, 45].max() < 50
+
+
 @pytest.mark.parametrize(("rotation", "corner"), [(90, (-1, 0)), (-90, (0, -1)), (180, (-1, -1))])
 def test_a_rotation_tag_gives_upright_frames(tmp_path, rotation, corner):
     image = np.zeros((32, 64, 3), np.uint8)

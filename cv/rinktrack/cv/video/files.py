@@ -1,109 +1,91 @@
-"""Video files, decoded by PyAV."""
+"""Video files: their frames, each with its number and time."""
 
-import threading
 from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import av
-import numpy as np
 from av.container import InputContainer
-from av.stream import Disposition
-from av.video.reformatter import VideoReformatter
 
-from rinktrack.core.arrays import Image
 from rinktrack.core.errors import InputError, warn
-from rinktrack.cv.video.frames import Frame, Source
+from rinktrack.cv.video.decoding import decode, open_container, packets_of, to_image, video_stream
+from rinktrack.cv.video.frames import Frame, Source, evenly_spaced
+from rinktrack.cv.video.index import Index
 
-_TEXT_FORMATS = {"tty", "bin", "xbin", "idf", "adf"}  # FFmpeg would play these as pictures of text
-_per_thread = threading.local()
+_FRAMES_TO_CHECK_INDEX = 8
 
 
 def open_video(path: Path, fps: float | None = None) -> Source:
     """Open a video. With `fps`, frames are evenly spaced at that rate whatever the file says."""
-    with _open_container(path) as container:
-        stream = _video_stream(container, path)
-        first = next((frame for frame in _decode(container, stream) if frame is not None), None)
-        if first is None:
+    with open_container(path) as container:
+        stream = video_stream(container, path)
+        decoded = (frame for frame in decode(stream, packets_of(container, stream)) if frame)
+        if (first := next(decoded, None)) is None:
             raise InputError(f"{path}: no frame can be decoded; the file is damaged or cut short")
+        stamps = [first.pts, *(frame.pts for frame in islice(decoded, _FRAMES_TO_CHECK_INDEX))]
         quarter_turns = round(first.rotation / 90) % 4
         size, pixel_aspect = (first.width, first.height), float(stream.sample_aspect_ratio or 1)
         if quarter_turns % 2:
             size, pixel_aspect = size[::-1], 1 / pixel_aspect
         stated_fps = float(stream.average_rate or stream.guessed_rate or 25)
-        duration_s = _stated_duration_s(container, stream)
-    frames = partial(_frames, path, quarter_turns, stated_fps, fps)
-    frame_count = round(duration_s * stated_fps) or None
-    return Source(path, size, fps or stated_fps, frame_count, frames, pixel_aspect)
+        frame_count = round(_stated_duration_s(container, stream) * stated_fps) or None
+    with open_container(path) as container:
+        stream = video_stream(container, path)
+        index = Index.of(packets_of(container, stream), stamps, float(stream.time_base or 1))
+    frames, time_of = _Reader(path.absolute(), index, quarter_turns, stated_fps, fps), None
+    if index:
+        frame_count, time_of = len(index.stamps), evenly_spaced(fps) if fps else index.time_of
+    return Source(path, size, fps or stated_fps, frame_count, frames, time_of, pixel_aspect)
 
 
-def _frames(
-    path: Path, quarter_turns: int, stated_fps: float, fps: float | None
-) -> Iterator[Frame]:
-    with _open_container(path) as container:
-        stream = _video_stream(container, path)
-        stream.codec_context.thread_type = "AUTO"
-        clock, number, time_s, first_damage = _Clock(1 / stated_fps), 0, 0.0, None
-        for frame in _decode(container, stream):
-            if frame is None:
-                first_damage = number if first_damage is None else first_damage
-                continue
-            number, time_s = number + 1, clock.time_of(frame.time)
-            image = partial(_to_image, frame, quarter_turns)
-            yield Frame(number, (number - 1) / fps if fps else time_s, image)
-        duration_s = _stated_duration_s(container, stream)
-        if time_s + _last_frame_s(frame, stated_fps) < duration_s - 0.5:
+@dataclass(frozen=True)
+class _Reader:
+    path: Path
+    index: Index | None
+    quarter_turns: int
+    stated_fps: float
+    given_fps: float | None
+
+    def __call__(self, first: int = 1, device: str = "cpu") -> Iterator[Frame]:
+        if self.index and first > len(self.index.stamps):
+            return
+        with open_container(self.path, device) as container:
+            stream = video_stream(container, self.path)
+            stream.codec_context.thread_type = "AUTO"
+            clock, number, end_s, damaged_at = _Clock(1 / self.stated_fps), 0, 0.0, None
+            packets = packets_of(container, stream)
+            if self.index:
+                number, packets = first - 1, self.index.packets_from(first, container, stream)
+            for frame in decode(stream, packets):
+                numbers = range(0) if frame is None else self._numbers(frame, number)
+                if damaged_at is None and number >= first and (frame is None or len(numbers) > 1):
+                    damaged_at = number
+                for number in numbers:
+                    assert frame is not None
+                    time_s = self.index.time_of(number) if self.index else clock.time_of(frame.time)
+                    end_s = time_s + _duration_s(frame, self.stated_fps)
+                    time_s = (number - 1) / self.given_fps if self.given_fps else time_s
+                    if number >= first:
+                        yield Frame(number, time_s, partial(to_image, frame, self.quarter_turns))
+            duration_s = _stated_duration_s(container, stream)
+        if end_s < duration_s - 0.5:
             warn(
-                f"{path}: is cut short at {time_s:.1f} of {duration_s:.1f} s; kept {number} frames"
+                f"{self.path}: is cut short at {end_s:.1f} of {duration_s:.1f} s; kept {number} frames"
             )
-        elif first_damage is not None:
-            warn(f"{path}: is damaged or cut short near frame {first_damage}; kept {number} frames")
+        elif damaged_at is not None:
+            warn(
+                f"{self.path}: is damaged or cut short near frame {damaged_at}; kept {number} frames"
+            )
 
-
-def _open_container(path: Path) -> InputContainer:
-    if not path.stat().st_size:
-        raise InputError(f"{path}: the file is empty")
-    try:
-        # A playlist in disguise must not make FFmpeg reach the network.
-        return av.open(str(path.absolute()), options={"protocol_whitelist": "file"})
-    except PermissionError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
-    except av.FFmpegError as error:
-        raise InputError(
-            f"{path}: not a video, or cut short before its index; copy or export it again"
-        ) from error
-
-
-def _video_stream(container: InputContainer, path: Path) -> av.VideoStream:
-    stream = container.streams.best("video")
-    is_cover_art = stream is not None and stream.disposition & Disposition.attached_pic
-    if (
-        not isinstance(stream, av.VideoStream)
-        or is_cover_art
-        or container.format.name in _TEXT_FORMATS
-    ):
-        raise InputError(f"{path}: holds no video")
-    return stream
-
-
-def _decode(container: InputContainer, stream: av.VideoStream) -> Iterator[av.VideoFrame | None]:
-    """Yield every frame that can be decoded, and None wherever data was lost."""
-    try:
-        for packet in container.demux(stream):
-            yield from _decode_packet(stream, packet) if packet.size else ()
-    except av.FFmpegError:
-        yield None
-    yield from _decode_packet(stream, None)  # drains the decoder
-
-
-def _decode_packet(
-    stream: av.VideoStream, packet: av.Packet | None
-) -> Iterator[av.VideoFrame | None]:
-    try:
-        for frame in stream.decode(packet):
-            yield from (None, frame) if frame.is_corrupt else (frame,)
-    except av.FFmpegError:
-        yield None
+    def _numbers(self, frame: av.VideoFrame, last: int) -> range:
+        """A picture also stands in for frames before it that were lost, so numbers never shift."""
+        if self.index is None:
+            return range(last + 1, last + 2)
+        return (
+            range(0) if frame.pts is None else range(last + 1, self.index.number_of(frame.pts) + 1)
+        )
 
 
 def _stated_duration_s(container: InputContainer, stream: av.VideoStream) -> float:
@@ -118,19 +100,10 @@ def _stated_duration_s(container: InputContainer, stream: av.VideoStream) -> flo
     return (container.duration or 0) / av.time_base
 
 
-def _last_frame_s(frame: av.VideoFrame | None, fps: float) -> float:
-    if frame is None or not frame.duration or not frame.time_base:
-        return 1 / fps
-    return float(frame.duration * frame.time_base)
-
-
-def _to_image(frame: av.VideoFrame, quarter_turns: int, size: tuple[int, int]) -> Image:
-    if not hasattr(_per_thread, "scalers"):
-        _per_thread.scalers = {}  # setting a scaler up costs more than using it
-    scaler = _per_thread.scalers.setdefault(size, VideoReformatter())
-    width, height = size[::-1] if quarter_turns % 2 else size
-    scaled = scaler.reformat(frame, width, height, "bgr24", interpolation="AREA", threads=1)
-    return np.ascontiguousarray(np.rot90(scaled.to_ndarray(), quarter_turns))
+def _duration_s(frame: av.VideoFrame, fps: float) -> float:
+    return (
+        float(frame.duration * frame.time_base) if frame.duration and frame.time_base else 1 / fps
+    )
 
 
 class _Clock:

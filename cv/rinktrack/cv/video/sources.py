@@ -1,7 +1,7 @@
 """Opening whatever the user points at: a video, a folder of pictures or a MOTChallenge sequence."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from rinktrack.core.pictures import pictures_among
 from rinktrack.core.sequences import INFO_FILE, SequenceInfo, is_sequence, read_sequence_info
 from rinktrack.cv.images import read_image, resize
 from rinktrack.cv.video.files import open_video
-from rinktrack.cv.video.frames import Frame, Source
+from rinktrack.cv.video.frames import Frame, Source, evenly_spaced
 
 _VIDEO_SUFFIXES = (".mp4", ".mkv", ".mov", ".avi")
 
@@ -28,7 +28,7 @@ def open_source(path: str | Path, fps: float | None = None) -> Source:
         return open_video(path, fps)
     info = read_sequence_info(path)
     folder = path / info.picture_folder
-    if pictures := pictures_among((folder if folder.is_dir() else path).iterdir()):
+    if pictures := pictures_among((folder if folder.is_dir() else path).absolute().iterdir()):
         return _open_pictures(path, pictures, fps or info.fps)
     if (path / "video.mp4").exists():
         return replace(open_video(path / "video.mp4", fps or info.fps), path=path)
@@ -48,12 +48,11 @@ def _open_pictures(path: Path, pictures: list[Path], fps: float | None) -> Sourc
     if fps is None:
         raise InputError(f"{path}: pictures have no times; give their rate, as in --fps 30")
 
-    def frames() -> Iterator[Frame]:
-        for index, picture in enumerate(pictures):
-            yield Frame(index + 1, index / fps, partial(_load, picture))
+    def load(number: int, size: tuple[int, int]) -> Image:
+        return resize(read_image(pictures[number - 1]), size)
 
     height, width = read_image(pictures[0]).shape[:2]
-    return Source(path, (width, height), fps, len(pictures), frames)
+    return _numbered_source(path, (width, height), fps, len(pictures), load)
 
 
 def _open_without_pictures(path: Path, info: SequenceInfo, fps: float | None) -> Source:
@@ -64,14 +63,23 @@ def _open_without_pictures(path: Path, info: SequenceInfo, fps: float | None) ->
             "imHeight; for videos, name the files themselves"
         )
 
-    def refuse(_size: tuple[int, int]) -> Image:
+    def refuse(_number: int, _size: tuple[int, int]) -> Image:
         raise InputError(f"{path}: holds no pictures; track its boxes with --detections public")
 
-    def frames() -> Iterator[Frame]:
-        return (Frame(index + 1, index / fps, refuse) for index in range(count))
-
-    return Source(path, (info.width_px, info.height_px), fps, count, frames, has_pictures=False)
+    source = _numbered_source(path, (info.width_px, info.height_px), fps, count, refuse)
+    return replace(source, has_pictures=False)
 
 
-def _load(picture: Path, size: tuple[int, int]) -> Image:
-    return resize(read_image(picture), size)
+def _numbered_source(
+    path: Path,
+    size: tuple[int, int],
+    fps: float,
+    count: int,
+    load: Callable[[int, tuple[int, int]], Image],
+) -> Source:
+    time_of = evenly_spaced(fps)
+
+    def frames(first: int = 1, device: str = "cpu") -> Iterator[Frame]:
+        return (Frame(n, time_of(n), partial(load, n)) for n in range(first, count + 1))
+
+    return Source(path, size, fps, count, frames, time_of)
