@@ -4,7 +4,6 @@ import numpy as np
 import pytest
 
 from rinktrack.analytics.scouting.draft import read_rankings
-from rinktrack.analytics.scouting.draft.dates import read_dates
 from rinktrack.analytics.scouting.names import near_duplicates
 from rinktrack.core.errors import InputError, InputWarning
 
@@ -74,9 +73,11 @@ def test_mistakes_are_named(tmp_path, files, message):
         read(tmp_path, files)
 
 
-def test_one_clear_date_settles_the_others():
-    assert read_dates(["3/4/23", "13/4/23"], None, "") == [date(2023, 4, 3), date(2023, 4, 13)]
-    assert read_dates(["3/4/2023"], False, "") == [date(2023, 3, 4)]
+def test_one_clear_date_or_an_option_settles_the_order(tmp_path):
+    clear = read(tmp_path, {"r.csv": "player,3/4/23,13/4/23\nAnn,1,2\nBea,2,1\n"})
+    assert clear.dates == [date(2023, 4, 3), date(2023, 4, 13)]
+    told = read(tmp_path, {"r.csv": "player,3/4/2023\nAnn,1\nBea,2\n"}, day_first=False)
+    assert told.dates == [date(2023, 3, 4)]
 
 
 def test_similar_names_are_reported_and_merged_only_on_request(tmp_path):

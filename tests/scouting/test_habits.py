@@ -41,7 +41,7 @@ def test_a_sheets_counts_and_rates_are_pooled_by_ice_time(tmp_path):
     row = habits.read_microstats(path).row(0, named=True)
     rates = [row[f"{name}_per_60"] for name in ("dump_ins", "shots", "cf", "ca")]
     assert (row["minutes"], rates) == (30, [6, 14, 40, None])
-    with pytest.raises(InputError, match="shots is '-1' for Ann"):
+    with pytest.raises(InputError, match=r"shots is '-1\.0' for Ann"):
         habits.read_microstats(sheet(tmp_path, "player,minutes,shots\nAnn,5,-1\n"))
 
 

@@ -1,4 +1,4 @@
-"""Text files of numbers in rows, as programs and spreadsheets save them."""
+"""Rows of numbers that go by position, as programs and spreadsheets save them."""
 
 import re
 from dataclasses import dataclass
@@ -8,13 +8,13 @@ import numpy as np
 import polars as pl
 
 from rinktrack.core.arrays import Bools, Floats, Ints
+from rinktrack.core.cells import MAX_TITLE_LINES, as_numbers, not_a_number, split_cells
 from rinktrack.core.errors import InputError
-from rinktrack.core.files import read_text
+from rinktrack.core.table_reader import read_only_sheet
 
 _FIRST_ROW = re.compile(
-    r"""^[ \t"']*[-+]?\.?\d[\d.eE+-]*["']?[ \t,;]+["']?[-+.\d].*""", re.MULTILINE
+    r"""^[ \t"']*[-+]?\.?\d[\d.eE+-]*["']?[ \t,;]+["']?[-+−.\d].*""", re.MULTILINE
 )
-_MAX_HEADER_LINES = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,19 +33,20 @@ class NumberRows:
 def read_number_rows(path: Path, required: int, columns: int, layout: str) -> NumberRows:
     """Read the first `columns` numbers of each row, of which `required` must be there.
 
-    Commas, semicolons, tabs or spaces may separate them, and with the last three a comma is a
-    decimal point. Titles, a header, comments and empty rows are passed over.
+    Commas, semicolons, tabs or spaces may separate them, and a comma may be a decimal mark.
+    Titles, a header, comments and empty rows are passed over.
     """
-    text = read_text(path)
+    text = read_only_sheet(path).decode()
     first_row = _FIRST_ROW.search(text)
     start = first_row.start() if first_row else len(text)
     above = [line for line in text[:start].splitlines() if line.strip(" \t,;")]
-    is_header = len(above) <= _MAX_HEADER_LINES if first_row else _names_columns(above, required)
+    is_header = len(above) <= MAX_TITLE_LINES if first_row else _names_columns(above, required)
     if broken := [line for line in above if not is_header or _is_mostly_numbers(line)]:
         number = text.splitlines().index(broken[0]) + 1
         raise InputError(f"{path}, line {number}: expected numbers in the order {layout}")
-    cells = _split(text[start:], first_row.group() if first_row else "", columns)
-    numbers = cells.cast(pl.Float64, strict=False)
+    delimited, separator = _delimited(text[start:], first_row.group() if first_row else "")
+    cells = split_cells(delimited.encode(), separator, columns, path)
+    numbers = as_numbers(cells, separator)
     filled = cells.select(pl.all().is_not_null()).to_numpy()
     unread = filled & numbers.select(pl.all().is_null()).to_numpy()
     used = filled.any(axis=1)
@@ -54,7 +55,7 @@ def read_number_rows(path: Path, required: int, columns: int, layout: str) -> Nu
     rows = NumberRows(path, values, line, above[-1] if above else "")
     if unread.any():
         cell = cells.item(*np.argwhere(unread)[0].tolist())
-        rows.refuse(unread.any(axis=1)[used], f"'{cell[:40]}' is not a number")
+        rows.refuse(unread.any(axis=1)[used], not_a_number(cell))
     short = ~filled[used, :required].all(axis=1)
     rows.refuse(np.asarray(short), f"expected at least {required} numbers, in the order {layout}")
     return rows
@@ -72,25 +73,13 @@ def _names_columns(lines: list[str], required: int) -> bool:
     return not lines or (len(lines) == 1 and len(re.split(r"[,;\t]", lines[0])) >= required)
 
 
-def _split(text: str, first_row: str, columns: int) -> pl.DataFrame:
-    """Return one row of text cells for each line."""
-    if "#" in text:
-        text = re.sub(r"^ *#.*", "", text, flags=re.MULTILINE)
-    separator = next((mark for mark in ";\t" if mark in first_row.strip()), None)
-    if separator is None and re.search(r"\d +[-+\d]", first_row):
-        separator = ";"
-        text = re.sub(r" +", separator, re.sub(r"^ +", "", text, flags=re.MULTILINE))
-    if separator:
-        text = text.replace(",", ".").replace(separator, ",")
-    elif '"' in text:  # a comma inside quotes must not shift the columns
-        text = re.sub(r'"[^"\n]*"', lambda cell: cell.group().replace(",", "\uff0c"), text)
-    text = text.replace('"', "").replace("'", "").replace("−", "-")
-    names = [str(column) for column in range(columns)]
-    cells = pl.read_csv(
-        (",".join(names) + "\n" + text).encode(),
-        infer_schema=False,
-        quote_char=None,
-        truncate_ragged_lines=True,
-    )
-    is_padded = " " in text or "\t" in text
-    return cells.select(pl.all().str.strip_chars().replace("", None)) if is_padded else cells
+def _delimited(text: str, first_row: str) -> tuple[str, str]:
+    """Return the text with comments blanked and spaces made separators, and its separator."""
+    if "#" in text or "`" in text:
+        text = re.sub(r"^ *(#|```).*", "", text, flags=re.MULTILINE)
+    text = text.replace("'", '"')
+    if separator := next((mark for mark in ";\t" if mark in first_row.strip()), None):
+        return text, separator
+    if re.search(r"\d +[-+−\d]", first_row):
+        return re.sub(r" +", ";", re.sub(r"^ +", "", text, flags=re.MULTILINE)), ";"
+    return text, ","

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from rinktrack.core.arrays import Ints
-from rinktrack.core.errors import InputError
+from rinktrack.core.errors import InputError, unknown_name
 from rinktrack.core.files import read_text
 from rinktrack.core.sequences import SequenceInfo, find_sequences, read_sequence_info
 from rinktrack.core.tables import BOX_COLUMNS
@@ -34,7 +34,7 @@ def find_truths(path: Path, sequence_list: Path | None = None) -> dict[str, Path
     if not names:
         raise InputError(f"{sequence_list}: lists no sequences")
     if unknown := [name for name in names if name not in found]:
-        raise InputError(f"{sequence_list}: lists {unknown[0]}, which is not in {path}")
+        raise InputError(f"{sequence_list}: {unknown_name('sequence', unknown[0], found)}")
     return {name: found[name] for name in names}
 
 
@@ -60,7 +60,7 @@ def find_result(path: Path, sequence: str, is_only_one: bool, needs_table: bool)
         raise InputError(f"{path}: no such file or folder")
     in_run = "tracks.parquet" if needs_table else "mot.txt"
     places = [path, path / in_run] if is_only_one else []
-    places += [path / f"{sequence}{suffix}" for suffix in (".txt", ".csv", ".parquet")]
+    places += [path / f"{sequence}{suffix}" for suffix in (".txt", ".csv", ".xlsx", ".parquet")]
     places += [path / "data" / f"{sequence}.txt", path / sequence / in_run]
     for place in places:
         if place.is_file():

@@ -1,43 +1,25 @@
-"""Vendors' CSV files, as published or as a spreadsheet saved them again."""
+"""Vendors' CSV files: many at once and typed as they are parsed, or else the careful way."""
 
-import csv
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from contextlib import suppress
 
 import polars as pl
 
 from rinktrack.analytics.readers.inputs import InputFile
+from rinktrack.core import cells
+from rinktrack.core.cells import Header, column_name
 from rinktrack.core.errors import InputError
+from rinktrack.core.files import tidy_text
 
-_TITLE_LINES = 12
-_MARK = -7_654_321
-_EMPTY = ["", "NA", "n/a", "nan", "NaN"]
+__all__ = ["Header", "column_name", "possible_headers", "read_columns"]
 
-
-@dataclass(frozen=True)
-class Header:
-    line: bytes
-    separator: str
-    names: tuple[str, ...]  # in lower case, with "_" for anything but letters and digits
-
-
-def column_name(text: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "_", text.lower()).strip("_")
+_MARK, _TAIL_BYTES = -7_654_321, 8192
+_EMPTY = ["", "nan", "NaN", *cells.MISSING]
 
 
 def possible_headers(file: InputFile) -> Iterable[Header]:
-    lines = file.head.removeprefix(b"\xef\xbb\xbf").split(b"\n", _TITLE_LINES)
-    return map(_split, lines[:_TITLE_LINES])
-
-
-@lru_cache(maxsize=64)
-def _split(line: bytes) -> Header:
-    text = line.decode(errors="replace").replace("\r", "")
-    separator = max(",;\t", key=text.count)
-    cells = next(csv.reader([text], delimiter=separator), [])
-    return Header(line.rstrip(b"\r"), separator, tuple(map(column_name, cells)))
+    return cells.possible_headers(tidy_text(file.head, file.name, "replace"))
 
 
 def read_columns(
@@ -48,13 +30,11 @@ def read_columns(
     `copy` is the file's place in `files`. One parse of many files is far quicker than many parses.
     """
     kinds = dict.fromkeys(text, pl.String()) | dict.fromkeys(numbers, pl.Float64())
-    places = sorted(header.names.index(name) for name in kinds if name in header.names)
-    present = {header.names[place]: kinds[header.names[place]] for place in places}
+    present = {name: kinds[name] for name in header.names if name in kinds}
     data = _joined(files, header)
-    try:
-        table = _parse(data, header, places, present)
-    except pl.exceptions.PolarsError:
-        table = _parse_untidy(data, header, places, present, files[0])
+    table = _parse_clean(data, header, present)
+    if table is None:
+        table = _parse_untidy(data, header, present, files[0])
     marked = list(present)[-1]
     is_mark = table[marked].eq_missing(_MARK if present[marked].is_float() else str(_MARK))
     if is_mark.sum() != len(files):
@@ -75,57 +55,47 @@ def _joined(files: Sequence[InputFile], header: Header) -> bytes:
     marks = separator.join([str(_MARK).encode()] * len(header.names)) + b"\n"
     pieces: list[bytes | memoryview] = []
     for file in files:
-        data = file.data.replace(b"\r", b"") if b"\r\r" in file.head else file.data
-        start, last = data.find(b"\n", data.index(header.line)) + 1, data.rfind(b"\n") + 1
+        data = tidy_text(file.data, file.name, "replace")
+        start, last = header.rows_start(data), data.rfind(b"\n") + 1
         pieces += [marks, memoryview(data)[start:last]]
-        tail = data[last:]
-        if last and tail.count(separator) + 1 >= len(header.names) and tail.count(b'"') % 2 == 0:
+        tail = data[max(start, last) :]
+        if tail.count(separator) + 1 >= len(header.names) and tail.count(b'"') % 2 == 0:
             pieces.append(tail + b"\n")
     return b"".join(pieces)
 
 
-def _parse(
-    data: bytes, header: Header, places: list[int], kinds: Mapping[str, pl.DataType]
-) -> pl.DataFrame:
-    every = [f"unused {place}" for place in range(len(header.names))]
-    for place, name in zip(places, kinds, strict=True):
-        every[place] = name
-    return (
-        pl.scan_csv(
-            data,
-            has_header=False,
-            separator=header.separator,
-            schema={name: kinds.get(name, pl.String()) for name in every},
-            null_values=_EMPTY,
-            encoding="utf8-lossy",
-        )
-        .select(list(kinds))
-        .collect()
-    )
+def _parse_clean(
+    data: bytes, header: Header, kinds: Mapping[str, pl.DataType]
+) -> pl.DataFrame | None:
+    """Return None for a file that polars cannot read as it stands."""
+    every = [
+        name if name in kinds and header.names.index(name) == place else f"unused {place}"
+        for place, name in enumerate(header.names)
+    ]
+    last_row = data[-_TAIL_BYTES:].rstrip().rpartition(b"\n")[2].decode(errors="replace")
+    has_footer = re.match(cells.NOT_DATA, last_row.split(header.separator)[0])
+    if not has_footer and f"{header.separator} ".encode() not in header.line:
+        with suppress(pl.exceptions.PolarsError):
+            rows = pl.scan_csv(
+                data,
+                has_header=False,
+                separator=header.separator,
+                schema={name: kinds.get(name, pl.String()) for name in every},
+                null_values=_EMPTY,
+            )
+            text = pl.col(pl.String)
+            trimmed = rows.select(list(kinds)).with_columns(text.str.strip_chars())
+            return trimmed.with_columns(pl.when(text != "").then(text)).collect()
+    return None
 
 
 def _parse_untidy(
-    data: bytes,
-    header: Header,
-    places: list[int],
-    kinds: Mapping[str, pl.DataType],
-    file: InputFile,
+    data: bytes, header: Header, kinds: Mapping[str, pl.DataType], file: InputFile
 ) -> pl.DataFrame:
-    """The slow way, for padded numbers, decimal commas and headers that `cat` has repeated."""
-    try:
-        table = _parse(
-            data.replace(header.line, b""), header, places, dict.fromkeys(kinds, pl.String())
-        )
-    except pl.exceptions.PolarsError as error:
-        raise InputError(f"{file.name}: broken CSV: {str(error).splitlines()[0]}") from error
-    return table.with_columns(_tidy_numbers(table[n], file) for n in kinds if kinds[n].is_float())
-
-
-def _tidy_numbers(column: pl.Series, file: InputFile) -> pl.Series:
-    tidy = column.str.strip_chars().str.replace(",", ".", literal=True)
-    typed = tidy.cast(pl.Float64, strict=False)
-    for row in (typed.is_null() & ~tidy.is_in(_EMPTY)).arg_true().head(1):
-        raise InputError(
-            f"{file.name}, data row {row}: {column.name} '{column[row]}' is not a number"
-        )
-    return typed
+    rows = cells.data_rows(data, header, file.name)
+    table = pl.DataFrame({name: rows[:, header.names.index(name)] for name in kinds})
+    table = table.select(pl.when(~pl.all().is_in(_EMPTY)).then(pl.all()))
+    numeric = table.select(name for name, kind in kinds.items() if kind.is_float())
+    # Rows are counted from after the first mark.
+    numbers = cells.number_columns(numeric.slice(1), header.separator, file.name)
+    return table.with_columns(pl.concat([numeric.head(1).cast(pl.Float64), numbers]))

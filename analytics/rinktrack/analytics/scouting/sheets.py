@@ -1,41 +1,31 @@
 """Reading a sheet that has a row for each player, whatever it calls that column."""
 
-import re
-from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 import polars as pl
 
 from rinktrack.analytics.scouting.names import exact_key, usual_spellings
-from rinktrack.core.errors import InputError
-from rinktrack.core.files import read_text
-from rinktrack.core.table_reader import read_table
-from rinktrack.core.tables import check_table_suffix
+from rinktrack.core.cells import column_name
+from rinktrack.core.table_reader import read_table, top_names
 
 PLAYER_HEADERS = ("player", "player_name", "skater", "prospect", "full_name", "name")
 
 
-def player_header(path: Path) -> str | None:
-    check_table_suffix(path)
-    if path.suffix.lower() == ".parquet":
-        cells = set(read_table(path, {}).columns)
-    else:
-        top = re.split(r"[,;\t\n]", read_text(path)[:4096].lower())
-        cells = {cell.strip('" ').replace(" ", "_") for cell in top}
-    return next((header for header in PLAYER_HEADERS if header in cells), None)
+def has_players(path: Path) -> bool:
+    return not top_names(path).isdisjoint(PLAYER_HEADERS)
 
 
-def read_player_sheet(path: Path, rename: Callable[[str], str] = str) -> pl.DataFrame:
-    """Return the sheet, with the names under `player`."""
-    if not (header := player_header(path)):
-        raise InputError(f"{path}: needs a header line with a column named player")
-    table = read_table(path, {header: pl.String()})
-    names = ["player" if column == header else rename(column) for column in table.columns]
-    for name, count in Counter(names).most_common(1):
-        if count > 1:
-            raise InputError(f"{path}: has {count} columns for '{name}'; keep one")
-    table.columns = names
+def read_player_sheet(
+    path: Path,
+    columns: Mapping[str, pl.DataType] | None = None,
+    spell: Callable[[str], str] = column_name,
+) -> pl.DataFrame:
+    """Return the sheet, with the names under `player`. None of `columns` is required."""
+    schema = {"player": pl.String(), **(columns or {})}
+    table = read_table(
+        path, schema, ["player"], also_called={"player": PLAYER_HEADERS}, spell=spell
+    )
     # Undo the apostrophe that keeps a spreadsheet from running a name as a formula.
     return table.with_columns(pl.col("player").str.replace(r"^'([=+\-@])", "$1"))
 

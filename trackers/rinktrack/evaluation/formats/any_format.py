@@ -3,13 +3,14 @@
 import json
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from rinktrack.core.errors import InputError
 from rinktrack.core.files import read_text
-from rinktrack.core.people import role_named
+from rinktrack.core.people import ROLES, role_named
 from rinktrack.core.sequences import MAX_FRAME, read_sequence_info
-from rinktrack.core.table_reader import header_line, read_table
+from rinktrack.core.table_reader import read_table, top_names
 from rinktrack.core.tables import (
     BOX_COLUMNS,
     TRACKS,
@@ -23,6 +24,8 @@ from rinktrack.evaluation.formats.mot import read_mot, write_mot
 from rinktrack.evaluation.formats.yolo import read_yolo, write_yolo
 from rinktrack.evaluation.labels import Labels, make_labels
 
+MAX_BOXES_PER_FRAME = 5000
+
 
 def read_labels(path: str | Path, *, is_truth: bool | None = None) -> Labels:
     """Read a run, a sequence, MOT text, CVAT XML, COCO JSON, a YOLO folder or a table.
@@ -30,7 +33,19 @@ def read_labels(path: str | Path, *, is_truth: bool | None = None) -> Labels:
     `is_truth` says whether column 7 of MOT text is the truth's flag or a result's score; by
     default the values decide.
     """
-    path = Path(path)
+    labels = _read_any(Path(path), is_truth)
+    frames = pl.concat([labels.frames["frame"], labels.boxes["frame"]])
+    if frames.has_nulls() or not frames.is_between(0, MAX_FRAME).all():
+        raise InputError(f"{path}: frames must be from 0 to {MAX_FRAME:,}")
+    counts = np.bincount(labels.boxes["frame"].to_numpy(), minlength=1)
+    if counts.max() > MAX_BOXES_PER_FRAME:
+        raise InputError(
+            f"{path}: frame {counts.argmax()} has over {MAX_BOXES_PER_FRAME:,} boxes, the limit"
+        )
+    return labels
+
+
+def _read_any(path: Path, is_truth: bool | None) -> Labels:
     if (path / "run.json").exists():
         return _read_run(path)
     if path.is_dir():
@@ -47,7 +62,7 @@ def read_labels(path: str | Path, *, is_truth: bool | None = None) -> Labels:
             return read_coco(path)
         case ".parquet":
             return _read_table(path)
-        case ".csv" if header_line(read_text(path), BOX_COLUMNS[:1]):
+        case ".csv" | ".tsv" | ".xlsx" if top_names(path).intersection(BOX_COLUMNS):
             return _read_table(path)
     return read_mot(path, is_truth)
 
@@ -74,16 +89,20 @@ def write_labels(labels: Labels, path: str | Path) -> None:
 
 def _read_table(path: Path) -> Labels:
     table = read_table(path, TRACKS, required=("frame", *BOX_COLUMNS))
-    if not table["frame"].is_between(0, MAX_FRAME).all():
-        raise InputError(f"{path}: frames must be from 0 to {MAX_FRAME:,}")
+    if "role" in table.columns:
+        ours = {name: name.lower() for name in table["role"].unique() if str(name).lower() in ROLES}
+        table = table.with_columns(pl.col("role").replace(ours))
     return make_labels(table)
 
 
 def _read_run(folder: Path) -> Labels:
-    source = json.loads(read_text(folder / "run.json"))["source"]
-    frames = pl.read_parquet(folder / "frames.parquet", columns=["frame"], glob=False)
-    labels = make_labels(_read_table(folder / "tracks.parquet").boxes, frames)
-    return labels.sized(source["width_px"], source["height_px"])
+    text = read_text(folder / "run.json")
+    try:
+        size = [int(json.loads(text)["source"][side]) for side in ("width_px", "height_px")]
+    except (KeyError, RecursionError, TypeError, ValueError) as error:
+        raise InputError(f"{folder / 'run.json'}: is damaged; track the video again") from error
+    frames = read_table(folder / "frames.parquet", {"frame": pl.Int64()})
+    return make_labels(_read_table(folder / "tracks.parquet").boxes, frames).sized(*size)
 
 
 def _as_tracks_table(boxes: pl.DataFrame) -> pl.DataFrame:

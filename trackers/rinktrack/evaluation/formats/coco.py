@@ -7,9 +7,14 @@ from typing import Any
 import polars as pl
 
 from rinktrack.core.errors import InputError
-from rinktrack.core.files import atomic_path
+from rinktrack.core.files import atomic_path, read_bytes
 from rinktrack.core.tables import CORNER_AND_SIZE
 from rinktrack.evaluation.labels import BOXES, LABELLED_FRAMES, Labels, make_labels
+
+_MALFORMED = (
+    *(AttributeError, OverflowError, RecursionError, TypeError, ValueError),
+    pl.exceptions.PolarsError,
+)
 
 
 def read_coco(path: Path, images: Path | None = None) -> Labels:
@@ -17,13 +22,12 @@ def read_coco(path: Path, images: Path | None = None) -> Labels:
 
     An image's frame is its `frame_id` if it has one, and otherwise its place in order of id.
     """
+    data = read_bytes(path)
     try:
-        return _parse(json.loads(path.read_bytes()), path, images)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
+        return _parse(json.loads(data), path, images)
     except KeyError as error:
         raise InputError(f"{path}: not a whole COCO file; {error} is missing") from error
-    except (ValueError, TypeError, pl.exceptions.PolarsError) as error:
+    except _MALFORMED as error:
         raise InputError(f"{path}: not a COCO file: {str(error).splitlines()[0]}") from error
 
 

@@ -5,35 +5,41 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
-from xml.etree import ElementTree
-from xml.etree.ElementTree import Element
+from typing import Any, NamedTuple
+from xml.etree.ElementTree import Element, ParseError
 
 import polars as pl
 
 from rinktrack.core.errors import InputError, warn
+from rinktrack.core.files import read_bytes
 from rinktrack.core.sequences import MAX_FRAME
 from rinktrack.core.tables import BOX_COLUMNS
+from rinktrack.evaluation.formats.safe_xml import MAX_XML_BYTES, parse_xml
 from rinktrack.evaluation.labels import BOXES, Labels, make_labels
 
 CORNERS = ("xtl", "ytl", "xbr", "ybr")
-_MAX_BOXES = 20_000_000
+_MAX_BOXES = 5_000_000
 _OUR_NAMES = {*BOXES, "occluded", "ignored", "class_id", "line"}
 Row = dict[str, Any]
 
 
+class _Key(NamedTuple):
+    frame: int
+    outside: bool
+    row: Row
+
+
 def read_cvat(path: Path) -> Labels:
     """Read boxes, interpolating between key frames. Attributes become columns."""
+    data = read_bytes(path, MAX_XML_BYTES)
     try:
-        root = ElementTree.parse(path).getroot()
+        root = parse_xml(data)
         if root.tag != "annotations":
             raise InputError("its root is not <annotations>")
         return _parse(root, path)
-    except OSError as error:
-        raise InputError(f"{path}: {error.strerror}") from error
     except KeyError as error:
         raise InputError(f"{path}: a track or a box lacks its {error}") from error
-    except (ElementTree.ParseError, ValueError) as error:
+    except (ParseError, LookupError, OverflowError, ValueError, pl.exceptions.PolarsError) as error:
         raise InputError(f"{path}: cannot be read as CVAT XML: {error}") from error
 
 
@@ -63,11 +69,11 @@ def _parse(root: Element, path: Path) -> Labels:
     in_task = not all(frame in grid for frame in stated)
     if in_task and not all(0 <= frame < len(grid) for frame in stated):
         raise InputError("its boxes do not lie on the frames that start_frame and step give")
-    rows = []
-    for track in root.iter("track"):
-        rows += _track_rows(track, grid, in_task)
-        if len(rows) > _MAX_BOXES:
-            raise InputError(f"it gives more than {_MAX_BOXES:,} boxes")
+    tracks = [(track, _key_frames(track, grid, in_task)) for track in root.iter("track")]
+    spans = (pair for _, keys in tracks for pair in pairwise(keys))
+    if sum(b.frame - a.frame for a, b in spans if not a.outside) > _MAX_BOXES * grid.step:
+        raise InputError(f"it gives more than {_MAX_BOXES:,} boxes, the limit")
+    rows = [row for track, keys in tracks for row in _track_rows(track, keys, grid.step)]
     frames = pl.select(frame=pl.int_range(grid.start + 1, grid.stop + 1, grid.step))
     width, height = (root.findtext(f"meta//original_size/{side}") for side in ("width", "height"))
     return make_labels(_table(rows), frames).sized(int(width or 0), int(height or 0))
@@ -82,24 +88,27 @@ def _frame_grid(root: Element, stated: list[int]) -> range:
         stop = start + (size - 1) * stride
     else:
         stop = int(root.findtext("meta//stop_frame") or max(stated, default=0))
-    if stop >= MAX_FRAME:
-        raise InputError(f"its frames go past {MAX_FRAME:,}")
+    if start < 0 or stop >= MAX_FRAME:
+        raise InputError(f"its frames must be from 0 to {MAX_FRAME:,}")
     return range(start, stop + 1, stride)
 
 
-def _track_rows(track: Element, grid: range, in_task: bool) -> Iterator[Row]:
-    shared = {"track_id": int(track.attrib["id"]) + 1, "role": track.attrib["label"]}
+def _key_frames(track: Element, grid: range, in_task: bool) -> list[_Key]:
     keys = []
     for box in track.iter("box"):
         frame = grid[int(box.attrib["frame"])] if in_task else int(box.attrib["frame"])
-        keys.append((frame, box.get("outside") == "1", _row(box, frame)))
-    keys.sort(key=lambda key: key[0])
+        keys.append(_Key(frame, box.get("outside") == "1", _row(box, frame)))
+    keys.sort(key=lambda key: key.frame)
     # As in CVAT, a track that never goes outside stays where it is until the task ends.
-    keys += [(grid.stop, True, row) for _, _, row in keys[-1:]]
+    return keys + [_Key(grid.stop, True, key.row) for key in keys[-1:]]
+
+
+def _track_rows(track: Element, keys: list[_Key], step: int) -> Iterator[Row]:
+    shared = {"track_id": int(track.attrib["id"]) + 1, "role": track.attrib["label"]}
     attributes: Row = {}
     for (start, outside, row), (end, _, next_row) in pairwise(keys):
         attributes |= row
-        for frame in () if outside else range(start, end, grid.step):
+        for frame in () if outside else range(start, end, step):
             share = (frame - start) / (end - start)
             box_px = {
                 name: row[name] + share * (next_row[name] - row[name]) for name in BOX_COLUMNS

@@ -8,10 +8,11 @@ import polars as pl
 
 from rinktrack.core.errors import InputError
 from rinktrack.core.files import read_text
+from rinktrack.core.picture_size import upright_size
 from rinktrack.core.pictures import pictures_among
 from rinktrack.evaluation.labels import BOXES, LABELLED_FRAMES, Labels, make_labels
 
-_EXIF_ORIENTATION = 0x0112
+_MAX_YAML_BYTES = 2**20
 
 
 def read_yolo(folder: Path, images: Path | None = None) -> Labels:
@@ -24,7 +25,7 @@ def read_yolo(folder: Path, images: Path | None = None) -> Labels:
     boxes, frames = [], []
     files = _pair_files(folder, images)
     for frame, (picture, text_file) in zip(_frame_numbers(files), files, strict=True):
-        width, height = _upright_size(picture)
+        width, height = upright_size(picture)
         frames.append((frame, str(picture), width, height))
         lines = read_text(text_file).splitlines() if text_file.exists() else []
         for number, line in enumerate(lines, 1):
@@ -98,28 +99,25 @@ def _class_names(folder: Path) -> dict[int, str]:
 
     for place in (folder, *folder.parents[:2]):
         if (path := place / "data.yaml").exists():
+            text = read_text(path, _MAX_YAML_BYTES)
             try:
-                names = yaml.safe_load(path.read_bytes())["names"]
-            except (yaml.YAMLError, KeyError, TypeError) as error:
-                raise InputError(f"{path}: not YAML with a `names` entry") from error
-            pairs = names.items() if isinstance(names, dict) else enumerate(names)
-            return {int(class_id): str(name) for class_id, name in pairs}
+                # The base loader leaves every value text: no code, no merges, and `no` is a name.
+                names = yaml.load(text, yaml.BaseLoader)["names"]
+                pairs = names.items() if isinstance(names, dict) else enumerate(names)
+                return {int(class_id): name.strip() for class_id, name in pairs}
+            except (
+                yaml.YAMLError,
+                AttributeError,
+                KeyError,
+                RecursionError,
+                TypeError,
+                ValueError,
+            ):
+                raise InputError(f"{path}: not YAML with a `names` entry") from None
         for path in (place / "classes.txt", place / "obj.names", place / "labels/classes.txt"):
             if path.exists():
                 return dict(enumerate(map(str.strip, read_text(path).splitlines())))
     return {}
-
-
-def _upright_size(picture: Path) -> tuple[int, int]:
-    from PIL import Image
-
-    try:
-        with Image.open(picture) as image:
-            width, height = image.size
-            sideways = image.format == "JPEG" and image.getexif().get(_EXIF_ORIENTATION, 1) > 4
-    except OSError as error:
-        raise InputError(f"{picture}: not a readable picture") from error
-    return (height, width) if sideways else (width, height)
 
 
 def _parse(line: str, place: str) -> tuple[int, tuple[float, ...], float | None]:

@@ -9,12 +9,10 @@ import polars as pl
 
 from rinktrack.core import boxes
 from rinktrack.core.arrays import Bools, Floats, Ints, expand_ranges
-from rinktrack.core.errors import InputError
 from rinktrack.core.tables import BOX_COLUMNS
 
 MIN_IOU = 0.5
 EPSILON = float(np.finfo(float).eps)  # the official code's allowance at its thresholds
-MAX_BOXES_PER_FRAME = 5000
 _ROWS_AT_ONCE = 4096  # keeps the candidate pairs in the processor's cache
 _X_STEPS = 2**20
 
@@ -87,10 +85,6 @@ class Overlaps:
 def find_overlaps(truth: pl.DataFrame, result: pl.DataFrame) -> Overlaps:
     """Take two tables in order of frame, with `frame`, `track_id` and the box columns."""
     sides = [Side(t["frame"].to_numpy(), t["track_id"].to_numpy()) for t in (truth, result)]
-    for side in sides:
-        if (full := side.frame[MAX_BOXES_PER_FRAME:] == side.frame[:-MAX_BOXES_PER_FRAME]).any():
-            frame = side.frame[full.argmax()]
-            raise InputError(f"frame {frame} has more than {MAX_BOXES_PER_FRAME} boxes, the limit")
     true_px, result_px = (t.select(BOX_COLUMNS).to_numpy(order="fortran") for t in (truth, result))
 
     # Sort the reported boxes by frame and left edge. A true box can then only touch those from

@@ -18,6 +18,12 @@ from rinktrack.trackers.people.numbers import ANY_NUMBER, NUMBERS
 _COLUMNS = pl.Schema(
     {"team": pl.String, "number": pl.Int64} | dict.fromkeys(("name", "position", "kit"), pl.String)
 )
+_ALSO_CALLED = {
+    "team": ("club", "team_name"),
+    "number": ("jersey", "jersey_number", "no", "nr", "#"),
+    "name": ("player", "player_name", "full_name"),
+    "position": ("pos",),
+}
 _KITS = {"dark": "dark", "light": "light", "white": "light"}
 _LISTED_ODDS = 100.0  # a roster may be incomplete
 _MIN_BELIEF_IN_SIDES = 0.99
@@ -41,11 +47,11 @@ class Listed:
 
 
 def read_roster(path: Path) -> list[Listed]:
-    table = conform(read_table(path, _COLUMNS, ("team", "number", "name")), _COLUMNS)
+    table = read_table(path, _COLUMNS, ("team", "number", "name"), also_called=_ALSO_CALLED)
     players: dict[tuple[str, int], Listed] = {}
     spellings: dict[str, str] = {}
     kits: dict[str, str] = {}
-    for row, (team, number, name, position, kit) in enumerate(table.rows(), 1):
+    for row, (team, number, name, position, kit) in enumerate(conform(table, _COLUMNS).rows(), 1):
         place = f"{path}, data row {row}"
         team = spellings.setdefault(team.casefold(), team)
         if len(spellings) > len(TEAMS):

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import polars as pl
 
-from rinktrack.analytics.scouting.draft.dates import date_in
 from rinktrack.analytics.scouting.names import exact_key
-from rinktrack.analytics.scouting.sheets import PLAYER_HEADERS, player_header, read_player_sheet
+from rinktrack.analytics.scouting.sheets import PLAYER_HEADERS, has_players, read_player_sheet
+from rinktrack.core.cells import column_name
+from rinktrack.core.dates import date_in
 from rinktrack.core.errors import InputError, warn
-from rinktrack.core.files import read_text
-from rinktrack.core.table_reader import read_table
+from rinktrack.core.table_reader import read_only_sheet, read_table
 
 _RANK_HEADERS = ("rank", "rk", "pick", "overall", "place", "ranking", "#")
 _LIST_HEADERS = r"(ranking|list|source|agency|publisher|ranker|scout|outlet|author)(_id|_name)?"
@@ -37,9 +37,9 @@ def read_file(path: Path) -> list[Ranking]:
     """Return the file's rankings, if any."""
     if path.suffix.lower() == ".txt":
         return _in_order(path, path.stem, read_names(path))
-    if not player_header(path):
+    if not has_players(path):
         return _columns_of_names(path)
-    table = read_player_sheet(path).with_columns(pl.all().cast(pl.String))
+    table = read_player_sheet(path, spell=_spelt).with_columns(pl.all().cast(pl.String))
     rank = next((header for header in _RANK_HEADERS if header in table.columns), None)
     if dated := [header for header in table.columns if date_in(header)]:
         for header in _rank_columns(table.drop(dated)):
@@ -47,7 +47,7 @@ def read_file(path: Path) -> list[Ranking]:
         return [_ranking(path, header, table, header) for header in dated]
     keys = [h for h in table.columns if re.fullmatch(f"{_LIST_HEADERS}|{_DATE_HEADERS}", h)]
     if rank and (keys := [key for key in keys if key != rank]):
-        groups = table.group_by(keys, maintain_order=True)
+        groups = table.group_by(pl.col(keys).str.to_lowercase(), maintain_order=True)
         labels = ((" ".join(filter(None, key)), rows) for key, rows in groups)
         return [_ranking(path, label, rows, rank) for label, rows in labels]
     if headers := _rank_columns(table):
@@ -61,12 +61,21 @@ def read_file(path: Path) -> list[Ranking]:
 
 def read_names(path: Path) -> list[tuple[int, str]]:
     """Read one name a line, with its number if the lines are numbered, or else its place."""
-    lines = [line.strip(' \t"') for line in read_text(path).splitlines() if line.strip(" \t,;")]
+    lines = [line.strip(' \t"') for line in _lines(path)]
     numbered = [re.fullmatch(r'(?i)(?:#|T-?)?(\d{1,3})[.):,;\s-]+"?(.+)', line) for line in lines]
     if any(numbered) and (numbered[-1] or sum(map(bool, numbered)) > len(lines) / 2):
         return [(int(found[1]), found[2]) for found in numbered if found]
     title = rf"(?i)^({'|'.join(PLAYER_HEADERS)})$|\b(draft|rankings?|prospects|picks|top \d+)\b"
     return list(enumerate((line for line in lines if not re.search(title, line)), 1))
+
+
+def _spelt(header: str) -> str:
+    return header if date_in(header) else column_name(header)
+
+
+def _lines(path: Path) -> list[str]:
+    lines = (line.strip(" \t,;`") for line in read_only_sheet(path).decode().splitlines())
+    return list(filter(None, lines))
 
 
 def _in_order(path: Path, label: str, places: list[tuple[int, str]]) -> list[Ranking]:
@@ -76,16 +85,16 @@ def _in_order(path: Path, label: str, places: list[tuple[int, str]]) -> list[Ran
 
 def _columns_of_names(path: Path) -> list[Ranking]:
     """A column for each ranking with names down it, or a bare list without a header."""
-    lines = read_text(path).splitlines() if path.suffix.lower() == ".csv" else []
+    lines = [] if path.suffix.lower() == ".parquet" else _lines(path)
     if not any(re.search(r"[^\W\d]{2}.*[,;\t].*[^\W\d]{2}", _unquoted(line)) for line in lines):
         return _in_order(path, path.stem, read_names(path)) if lines else []
-    table = read_table(path, {}).select(pl.col(pl.String))
+    table = read_table(path, {}, spell=_spelt).select(pl.col(pl.String))
     columns = [column.drop_nulls() for column in table]
     cells = Counter(exact_key(cell) for column in columns for cell in set(column))
     # Rankings share names with each other, which a column of clubs or notes does not.
     lists = [c for c in columns if any(cells[exact_key(cell)] > 1 for cell in c)]
-    headers = [column.name.partition("_duplicated_")[0].replace("_", " ") for column in lists]
-    if any(not header or header in cells for header in headers):
+    headers = {column.name.partition("_duplicated_")[0] for column in lists}
+    if not headers.isdisjoint(["", *map(column_name, cells)]):
         raise InputError(f"{path}: the first line must have a header above each column of names")
     return [one for c in lists for one in _in_order(path, c.name, list(enumerate(c, 1)))]
 

@@ -8,10 +8,10 @@ import numpy as np
 import polars as pl
 from natsort import natsorted
 
-from rinktrack.analytics.scouting.draft.dates import read_dates
 from rinktrack.analytics.scouting.draft.layouts import Ranking, read_file
 from rinktrack.analytics.scouting.names import exact_key, usual_spellings
 from rinktrack.core.arrays import Floats, Ints
+from rinktrack.core.dates import date_readings
 from rinktrack.core.errors import InputError, warn
 from rinktrack.core.table_reader import read_table
 
@@ -72,12 +72,12 @@ def _read_all(path: Path, aliases: Path | None) -> list[Ranking]:
         return read_file(path)
     lists = []
     for file in natsorted(path.iterdir()):
-        if file.name[0] == "." or not file.is_file() or (aliases and file.samefile(aliases)):
+        if file.name[0] in ".~" or not file.is_file() or (aliases and file.samefile(aliases)):
             continue
-        readable = file.suffix.lower() in (".txt", ".csv", ".parquet")
+        readable = file.suffix.lower() in (".txt", ".csv", ".tsv", ".xlsx", ".parquet")
         found = read_file(file) if readable and file.stem.lower() != "readme" else []
         if not found:
-            warn(f"{file}: left out, as it holds no ranking in .txt, .csv or .parquet form")
+            warn(f"{file}: left out, as it holds no ranking in .txt, .csv, .xlsx or .parquet form")
         lists += found
     return lists
 
@@ -97,7 +97,16 @@ def _row(ranking: Ranking, column: dict[str, int]) -> Floats:
 
 
 def _dates(lists: list[Ranking], day_first: bool | None, path: Path) -> list[date] | None:
-    dates = read_dates([one.label for one in lists], day_first, path)
+    readings = date_readings([one.label for one in lists], path)
+    dates, *others = [days for order, days in readings.items() if day_first in (None, order)] or [
+        []
+    ]
+    if not dates:
+        raise InputError(f"{path}: its dates do not fit the order of day and month that was given")
+    if others and others[0] != dates:
+        raise InputError(
+            f"{path}: the dates can be day/month or month/day; pass --day-first or --month-first"
+        )
     if any(dates) and None in dates:
         undated = lists[dates.index(None)]
         raise InputError(

@@ -6,13 +6,13 @@ from rinktrack.analytics.scouting.draft.layouts import read_file
 from rinktrack.analytics.scouting.draft.rankings import read_aliases
 from rinktrack.analytics.scouting.names import exact_key, find_player, near_duplicates
 from rinktrack.core.errors import InputError, warn
-from rinktrack.core.files import read_text
+from rinktrack.core.table_reader import read_only_sheet
 
 
 def read_taken(path: Path, players: list[str], aliases: Path | None) -> list[int | None]:
     """Return the index of each pick's player; None stands for someone whom nobody ranked."""
     lists = read_file(path)
-    if len(lists) != 1 and (lists or read_text(path).strip()):
+    if len(lists) != 1 and (lists or read_only_sheet(path).strip()):
         raise InputError(f"{path}: needs one list of picks, with one name a line")
     picks = sorted(
         (at, n) for one in lists for at, n in zip(one.ranks, one.names, strict=True) if at

@@ -6,8 +6,9 @@ import polars as pl
 
 from rinktrack.analytics.games import Games, open_games
 from rinktrack.analytics.scouting.habits.counting import counts_by_game
-from rinktrack.analytics.scouting.habits.vocabulary import MICROSTATS, column_name
+from rinktrack.analytics.scouting.habits.vocabulary import MICROSTATS, usual_name
 from rinktrack.analytics.scouting.sheets import read_player_sheet, with_one_spelling
+from rinktrack.core.cells import MISSING, as_numbers
 from rinktrack.core.errors import InputError
 
 RATES = [f"{name}_per_60" for name in MICROSTATS]
@@ -21,7 +22,8 @@ def read_microstats(path: Path) -> pl.DataFrame:
     """
     if path.is_dir():
         return microstats_from_games(path)
-    sheet = with_one_spelling(read_player_sheet(path, column_name))
+    columns = dict.fromkeys((*MICROSTATS, *RATES), pl.Float64())
+    sheet = with_one_spelling(read_player_sheet(path, columns, usual_name))
     if not (time := next((name for name in _ICE_TIME if name in sheet.columns), None)):
         raise InputError(f"{path}: needs the ice time in a column named minutes")
     minutes = _numbers(sheet, time, path)
@@ -52,9 +54,12 @@ def _per_60(counts: pl.DataFrame) -> pl.DataFrame:
 
 
 def _numbers(sheet: pl.DataFrame, header: str, path: Path) -> pl.Series:
-    text = sheet[header].cast(pl.String).replace(["", "-", "NA", "N/A", "n/a", "NaN"], None)
-    numbers = text.cast(pl.Float64, strict=False)
+    text = sheet[header].cast(pl.String).replace(["-", "NaN", *MISSING], None)
+    numbers = as_numbers(text.to_frame(), ",").to_series()
     if header in _ICE_TIME:
+        # A spreadsheet saves a typed 19:58 as 19:58:00.
+        is_padded = text.filter(text.str.contains(":.*:")).str.ends_with(":00").all()
+        text = text.str.replace(r"(:\d+):00$", "$1") if is_padded else text
         clock = text.str.extract_groups(r"^(?:(\d+):)?(\d+):([0-5]\d)$").struct.unnest()
         hours, minutes, seconds = clock.cast(pl.Float64)
         numbers = numbers.fill_null(60 * hours.fill_null(0) + minutes + seconds / 60)

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import polars as pl
 
-from rinktrack.analytics.scouting.habits.vocabulary import HABITS, SKILL_SETS, column_name
+from rinktrack.analytics.scouting.habits.vocabulary import HABITS, SKILL_SETS, usual_name
 from rinktrack.analytics.scouting.sheets import read_player_sheet, with_one_spelling
 from rinktrack.core.errors import InputError, warn
 
-_MARKS = dict.fromkeys(("1", "1.0", "yes", "y", "true"), 1) | dict.fromkeys(
-    ("0", "0.0", "no", "n", "false"), 0
+_MARKS = dict.fromkeys(("1", "1.0", "1,0", "yes", "y", "true"), 1) | dict.fromkeys(
+    ("0", "0.0", "0,0", "no", "n", "false"), 0
 )
 _NOT_SEEN = ("", "-", "na", "n/a", "nan")
 
@@ -22,12 +22,14 @@ def blank_sheet(players: Sequence[str] = ()) -> pl.DataFrame:
 
 def read_habits(path: Path) -> pl.DataFrame:
     """Return `player` and each habit as 1, 0 or null. Each of a player's rows is a vote."""
-    sheet = with_one_spelling(read_player_sheet(path, column_name))
+    sheet = with_one_spelling(
+        read_player_sheet(path, dict.fromkeys(HABITS, pl.String()), usual_name)
+    )
     if not (present := [habit for habit in HABITS if habit in sheet.columns]):
         raise InputError(f"{path}: has no habit's column; start from rinktrack habits sheet")
     if absent := [habit for habit in HABITS if habit not in present]:
         warn(f"{path}: has no column for {', '.join(absent)}")
-    marks = sheet.select("player", pl.col(present).cast(pl.String).str.to_lowercase())
+    marks = sheet.select("player", pl.col(present).str.to_lowercase())
     for habit in present:
         faulty = marks.filter(~pl.col(habit).is_in([*_MARKS, *_NOT_SEEN]))
         for name, mark in faulty.select("player", habit).head(1).rows():

@@ -1,6 +1,6 @@
 """The paper's 30 habits in 7 skill sets, and its 17 microstats."""
 
-import re
+from rinktrack.core.cells import column_name
 
 SKILL_SETS = {
     "skating": {
@@ -70,7 +70,7 @@ MICROSTATS = (
 )
 
 
-def column_name(header: str) -> str:
+def usual_name(header: str) -> str:
     """Turn `Dump-ins/60` or `Leveraging & Creating Seams` into the form of the names here."""
     spelled = header.lower().replace("&", " and ").replace("w/", "with ").replace("/", " per ")
-    return "_".join(re.findall(r"[^\W_]+", spelled.replace("%", " share")))
+    return column_name(spelled.replace("%", " share"))

@@ -1,8 +1,8 @@
-"""Finding the date in a ranking's header or file name."""
+"""Finding the date in a cell, a header or a file's name, however it is spelt."""
 
 import re
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, timedelta
 
 from rinktrack.core.errors import InputError
 
@@ -19,6 +19,7 @@ _SPELLINGS = [
         rf"{_DAY}{_GAP}{_NAME}{_GAP}(?P<year>(19|20)?\d\d)",
         rf"{_NAME}{_GAP}{_YEAR}",
         rf"{_YEAR}-(?P<month>0[1-9]|1[0-2])",
+        r"(^| )(?P<serial>[34]\d{4})(\.0)?$",  # a spreadsheet's count of days, 1982 to 2036
     )
 ]
 
@@ -27,32 +28,30 @@ def date_in(label: str) -> re.Match[str] | None:
     return next(filter(None, (spelling.search(label.lower()) for spelling in _SPELLINGS)), None)
 
 
-def read_dates(labels: Sequence[str], day_first: bool | None, path: object) -> list[date | None]:
-    """Return each label's date. All must agree on whether 3/4/2023 begins with the day."""
-    readings, faults = [], []
-    for order in (False, True) if day_first is None else (day_first,):
+def date_readings(texts: Sequence[str], origin: object) -> dict[bool, list[date | None]]:
+    """Return each text's date, by whether 3/4/2023 begins with the day, for the orders that fit."""
+    readings, faults = {}, []
+    for day_first in (False, True):
         dates = []
-        for label in labels:
+        for text in texts:
             try:
-                dates.append(_date(date_in(label), order))
+                dates.append(_date(date_in(text), day_first))
             except ValueError:
-                faults.append((len(dates), label))
+                faults.append((len(dates), text))
                 break
         else:
-            readings.append(dates)
+            readings[day_first] = dates
     if not readings:
-        raise InputError(f"{path}: cannot read the date in '{max(faults)[1]}'; write 2023-05-31")
-    if readings[0] != readings[-1]:
-        raise InputError(
-            f"{path}: the dates can be day/month or month/day; pass --day-first or --month-first"
-        )
-    return readings[0]
+        raise InputError(f"{origin}: cannot read the date in '{max(faults)[1]}'; write 2023-05-31")
+    return readings
 
 
 def _date(found: re.Match[str] | None, day_first: bool) -> date | None:
     if not found:
         return None
     parts = found.groupdict()
+    if "serial" in parts:
+        return date(1899, 12, 30) + timedelta(int(parts["serial"]))
     if "first" in parts:
         day, month = (parts["first"], parts["second"])[:: 1 if day_first else -1]
     else:
