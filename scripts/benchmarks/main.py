@@ -9,6 +9,7 @@ import polars as pl
 import rink_accuracy
 import rink_stills
 import scoring_speed
+import scouting
 import tracking_speed
 
 SECTIONS = {
@@ -21,6 +22,11 @@ SECTIONS = {
     "stills": rink_stills.on_held_out_frames,
     "speed": tracking_speed.frame_rates,
     "scoring": scoring_speed.scoring_times,
+    "draft": scouting.against_real_picks,
+    "draft-settings": scouting.against_later_rankings,
+    "draft-simulated": scouting.known_abilities,
+    "habits": scouting.planted_links,
+    "scouting-speed": scouting.speed,
 }
 
 

@@ -22,7 +22,7 @@ FIRST_ROUND = 32
 NOISES = np.arange(0, 3.01, 0.25)
 
 
-def draft_speed(data: Path, scratch: Path) -> Iterator[dict]:
+def speed(data: Path, scratch: Path) -> Iterator[dict]:
     taken = scratch / "taken.txt"
     taken.write_text("\n".join(_first_round(data, 2023)[:3]), encoding="utf-8")
     command = (
@@ -34,7 +34,17 @@ def draft_speed(data: Path, scratch: Path) -> Iterator[dict]:
     )
     for job, more in (("fit and simulate", ()), ("update", ("--taken", taken, "--overwrite"))):
         seconds, peak_mb = run_command(*command, *more)
-        yield {"2023": job, "seconds": seconds, "peak MB": peak_mb}
+        yield {"job": f"draft 2023: {job}", "seconds": seconds, "peak MB": peak_mb}
+    for players in (262, 2620):
+        sheets = scratch / "scores.csv", scratch / "microstats.csv"
+        for table, path in zip(scouted_players(0, players), sheets, strict=False):
+            table.write_csv(path)
+        seconds, peak_mb = run_command(
+            RINKTRACK, "habits", "rate", *sheets, "-o", scratch / str(players)
+        )
+        yield {"job": f"habits rate: {players} players", "seconds": seconds, "peak MB": peak_mb}
+    seconds, peak_mb = run_command(RINKTRACK, "datasets", "tracking")
+    yield {"job": "datasets", "seconds": seconds, "peak MB": peak_mb}
 
 
 def against_real_picks(data: Path, scratch: Path) -> Iterator[dict]:
@@ -65,6 +75,22 @@ def against_real_picks(data: Path, scratch: Path) -> Iterator[dict]:
     fit = draft.fit_abilities(rankings[2023], draft.PAPER)
     drafts = draft.simulate_drafts(rankings[2023].players, fit, draft.PAPER)
     yield {"year": 2023, "method": "--paper"} | _scores(drafts, real[2023], fit.summary["r_hat"])
+
+
+def against_later_rankings(data: Path, scratch: Path) -> Iterator[dict]:
+    """Compare settings without any real pick: forecast 2023's late rankings from the others."""
+    lists = _rankings(data, 2023)
+    is_late = np.array([day >= date(2023, 5, 1) for day in lists.dates])
+    early_dates = [day for day, late in zip(lists.dates, is_late, strict=True) if not late]
+    early = draft.Rankings(lists.players, lists.ranks[~is_late], early_dates)
+    tops = np.where(lists.ranks[is_late] <= FIRST_ROUND, lists.ranks[is_late], np.inf)
+    for name, settings in {"paper": draft.PAPER, "default": draft.DEFAULT}.items():
+        drafts = draft.simulate_drafts(
+            early.players, draft.fit_abilities(early, settings), settings
+        )
+        errors = [_errors(drafts.pick.mean(0), top)["error of rank"] for top in tops]
+        briers = [_brier_sum(drafts, top) for top in tops]
+        yield {"settings": name, "error of rank": np.mean(errors), "Brier sum": np.mean(briers)}
 
 
 def known_abilities(data: Path, scratch: Path) -> Iterator[dict]:
@@ -149,6 +175,7 @@ def _scores(drafts: draft.Drafts, real: np.ndarray, r_hat: float) -> dict:
     low, high = np.quantile(drafts.pick, (0.1, 0.9), axis=0, method="inverted_cdf")
     held = ((low <= real) & (real <= high))[np.isfinite(real)]
     return _errors(drafts.pick.mean(0), real) | {
+        "error of median pick": np.abs(np.median(drafts.pick, 0) - real)[np.isfinite(real)].mean(),
         "in 80% interval": held.mean(),
         "Brier sum": _brier_sum(drafts, real),
         "R-hat": r_hat,
