@@ -5,6 +5,7 @@ import tempfile
 from pathlib import Path
 
 import accuracy
+import gpu
 import polars as pl
 import rink_accuracy
 import rink_stills
@@ -21,6 +22,8 @@ SECTIONS = {
     "others": rink_accuracy.on_other_footage,
     "stills": rink_stills.on_held_out_frames,
     "speed": tracking_speed.frame_rates,
+    "gpu": gpu.frame_rates,
+    "gpu-accuracy": gpu.accuracy,
     "scoring": scoring_speed.scoring_times,
     "draft": scouting.against_real_picks,
     "draft-settings": scouting.against_later_rankings,

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
-import av
+from long_videos import looped
 from measuring import REPEATS, RINKTRACK, run_command
 
 from rinktrack.pipeline import Run, stream, track
@@ -53,7 +53,7 @@ def whole_commands(data: Path, scratch: Path) -> Iterator[Row]:
     clip = data / "clips" / _CLIPS[0]
     _by_command(clip, scratch, "--end", "1")
     for options, repeats in product((["--players-only"], []), (1, 10)):
-        run, seconds, peak_mb = _by_command(_looped(clip, repeats, scratch), scratch, *options)
+        run, seconds, peak_mb = _by_command(looped(clip, repeats, scratch), scratch, *options)
         yield {
             "options": " ".join(options),
             "frames": len(run.frames),
@@ -80,21 +80,3 @@ def _stream_rate(video: Path) -> float:
 def _peer_rate(peer: str, video: Path) -> float:
     command = [os.environ["PEER_PYTHON"], Path(__file__).with_name("peers.py"), peer, video]
     return float(subprocess.run(command, capture_output=True, check=True).stdout.split()[-1])
-
-
-def _looped(clip: Path, repeats: int, scratch: Path) -> Path:
-    """Copy the clip's packets into one file, several times over."""
-    path = scratch / f"looped-{repeats}.mp4"
-    with av.open(str(path), "w") as output:
-        for turn in range(repeats):
-            with av.open(str(clip)) as source:
-                video = source.streams.video[0]
-                target = output.streams[0] if turn else output.add_stream_from_template(video)
-                packets = [packet for packet in source.demux(video) if packet.size]
-                length = max(p.pts for p in packets) - packets[0].dts + packets[0].duration
-                for packet in packets:
-                    packet.pts += turn * length
-                    packet.dts += turn * length
-                    packet.stream = target
-                    output.mux(packet)
-    return path

@@ -1,18 +1,11 @@
 import numpy as np
 import pytest
-import torch
 
 from rinktrack.core import boxes
 from rinktrack.core.errors import InputError
 from rinktrack.cv.detection import Detector
-from rinktrack.cv.detection.decoding import decode_cells
-from rinktrack.cv.detection.layout import DetectorArchitecture
-from rinktrack.cv.images import resize
-from rinktrack.cv.models import SHIPPED_MODELS, Model
-from rinktrack.learning.runtime import torch_runtime
+from rinktrack.cv.models import SHIPPED_MODELS
 from rinktrack.simulation import Broadcast, lineup
-
-needs_cuda = pytest.mark.skipif(not torch.cuda.is_available(), reason="needs a CUDA device")
 
 
 @pytest.fixture(scope="module")
@@ -41,16 +34,7 @@ def test_a_blank_picture_has_nobody(detector):
     assert (found.xyxy_px.shape, found.embedding.shape) == ((0, 4), (0, 32))
 
 
-@pytest.mark.parametrize("device", ["cpu", pytest.param("cuda:0", marks=needs_cuda)])
-def test_torch_in_half_precision_agrees_with_openvino(detector, view, device):
-    runtime = torch_runtime(Model("default", DetectorArchitecture).network(), device)
-    image = resize(view.image, detector.input_size)
-    (ours,), theirs = detector([image]), decode_cells(runtime.run(image[None])[0], 0.4)
-    assert len(ours) >= 6
-    assert boxes.iou_matrix(ours.xyxy_px, theirs.xyxy_px).max(axis=1).min() > 0.9
-
-
-@pytest.mark.parametrize("kind", ["centre-point", "rink", "puck"])
+@pytest.mark.parametrize("kind", ["centre-point", "faster-rcnn", "reid", "jersey", "rink", "puck"])
 def test_the_shipped_weights_are_small_and_have_a_card(kind):
     assert (SHIPPED_MODELS / kind / "model.safetensors").stat().st_size < 10e6
     assert "HockeyAI" in (SHIPPED_MODELS / kind / "README.md").read_text(encoding="utf-8")

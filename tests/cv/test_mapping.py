@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from rinktrack.core.errors import InputError
 from rinktrack.core.rink import IIHF, NHL, rink_named
 from rinktrack.cv.mapping.camera_path import follow_camera
-from rinktrack.cv.mapping.key_frames import choose_rink, fit_key_frames
+from rinktrack.cv.mapping.key_frames import choose_rink, fit_key_frames, fit_usual_rinks
 from rinktrack.cv.mapping.landmarks import KINDS, landmarks_of
 from rinktrack.cv.mapping.line_finder import LineFinder
 from rinktrack.cv.mapping.mapping import transform
@@ -56,7 +56,7 @@ def test_projecting_and_back_projecting_undo_each_other(x_m, y_m, width_m, heigh
 def test_the_rink_and_the_cameras_are_found_from_nothing(rink):
     true_poses = [looking_at(x_m) for x_m in (-22, -12, 0, 9, 21)]
     points = np.array([points_seen(pose, rink) for pose in true_poses])
-    assert choose_rink(points, ASPECT) == rink
+    assert choose_rink(fit_usual_rinks(frame, ASPECT) for frame in points) == rink
     poses, qualities = fit_key_frames(points, rink, ASPECT)
     assert qualities.min() > 0.8
     assert max(map(miss_m, poses, true_poses)) < 0.15

@@ -15,8 +15,8 @@ from rinktrack.cli import (
     tracking,
     training,
 )
-from rinktrack.cli.terminal import USER_MISTAKES, show_error, show_warning
-from rinktrack.core.errors import InputWarning
+from rinktrack.cli.terminal import show_error, show_warning
+from rinktrack.core.errors import USER_MISTAKES, InputWarning
 
 app = typer.Typer(
     help="Trajectories from ice-hockey broadcast video, and scores for any tracker.",

@@ -1,12 +1,22 @@
 """The closing summary of a run."""
 
+from pathlib import Path
+
 import polars as pl
 
 from rinktrack.core.people import TEAMS
 from rinktrack.pipeline.run import INFO_FILE, PIECES_FOLDER, Run
 
 
+def summarise_batch(runs: list[Run], failed: list[Path]) -> str:
+    skipped = sum(run.was_finished for run in runs)
+    text = f"{len(runs) - skipped:,} tracked, {skipped:,} finished before, {len(failed):,} failed"
+    return text + "".join(f"\n  {source}" for source in failed)
+
+
 def summarise(run: Run) -> str:
+    if run.was_finished:
+        return f"{run.folder}: finished before; pass --overwrite to track it again"
     frames, seconds = run.frames, run.info["seconds"]
     length_s = frames["time_s"][-1] - frames["time_s"][0] + 1 / run.info["source"]["fps"]
     rate = len(frames) / max(seconds["analysis"] + seconds["merge"], 1e-3)
@@ -14,10 +24,21 @@ def summarise(run: Run) -> str:
     return (
         f"{run.folder.name}: {_count(len(frames), 'frame')} ({length_s:.1f} s) in "
         f"{_count(frames['scene'].n_unique(), 'scene')}, tracked at {rate:.0f} frames/s\n"
+        f"{_describe_left_out(frames)}"
         f"  Found    {_describe_tracks(run.tracks, len(frames))}\n"
         f"{_describe_people(run)}{_describe_rink_and_puck(run)}"
         f"  Written  {run.folder}: {', '.join(files)}"
     )
+
+
+def _describe_left_out(frames: pl.DataFrame) -> str:
+    kind = pl.when("replay").then(pl.lit("replay")).otherwise("view")
+    kinds = frames.select(kind).to_series()
+    counts = kinds.filter(kinds != "play").value_counts(sort=True).rows()
+    shares = [
+        f"{count / len(frames):.0%} {kind}" for kind, count in counts if 200 * count > len(frames)
+    ]
+    return f"  Not play {', '.join(shares)}\n" if shares else ""
 
 
 def _describe_tracks(tracks: pl.DataFrame, frame_count: int) -> str:

@@ -4,10 +4,6 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rinktrack.core.errors import InputError
-
-USER_MISTAKES = (InputError, OSError)
-
 
 def show_error(error: Exception) -> None:
     if isinstance(error, OSError) and error.filename:
@@ -41,6 +37,6 @@ def progress_bars() -> Iterator[Callable[[str, int, int | None], None]]:
         def show(stage: str, done: int, total: int | None) -> None:
             if stage not in bars:
                 bars[stage] = progress.add_task(stage, total=total)
-            progress.update(bars[stage], completed=done, total=total)
+            progress.update(bars[stage], completed=done, total=total, visible=done != total)
 
         yield show

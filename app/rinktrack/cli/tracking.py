@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from rinktrack.cli.options import Device, Overwrite, check_writable, parse_time_s
-from rinktrack.cli.terminal import USER_MISTAKES, progress_bars, show_error
+from rinktrack.cli.terminal import progress_bars, show_error
 
 RunsFolder = Annotated[Path, Option("--output", "-o", help="Each run gets a folder in here.")]
 _DETECTOR_HELP = "centre-point, faster-rcnn, faster-rcnn-r50, a trained folder or FILE.py:NAME."
@@ -57,15 +57,19 @@ def track(
     no_officials: Annotated[
         bool, Option("--no-officials", help="Leave officials out of mot.txt.")
     ] = False,
+    all_frames: Annotated[
+        bool, Option("--all-frames", help="Do not skip adverts and close-ups.")
+    ] = False,
+    ray: Annotated[
+        str | None, Option(help="Spread the work: local, or a cluster's address.")
+    ] = None,
     start: Annotated[str, Option(help="Begin at this time, as 90 or 1:30.")] = "0",
     end: Annotated[str | None, Option(help="Stop before this time.")] = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Give everybody on the ice a trajectory, a role and a team."""
-    from rinktrack import pipeline
-    from rinktrack.cli.summary import summarise
-    from rinktrack.core.errors import InputError
-    from rinktrack.pipeline.batch import expand_inputs, pack_for_motchallenge
+    """Give everybody on the ice a trajectory, a role and a team. Repeat it to resume."""
+    from rinktrack.cli.summary import summarise, summarise_batch
+    from rinktrack.pipeline.batch import pack_for_motchallenge, track_all
     from rinktrack.pipeline.settings import load_settings
 
     settings = load_settings(
@@ -80,36 +84,27 @@ def track(
         roster=roster,
         video=False if no_video else None,
         players_only=players_only or None,
+        all_frames=all_frames or None,
         rink=({"size": rink, "dimensions": None} if rink else {})
         | ({"draw_lines": True} if draw_rink else {}),
         officials_in_mot=False if no_officials else None,
     )
     start_s, end_s = parse_time_s(start), None if end is None else parse_time_s(end)
-    sources, runs = expand_inputs(inputs), []
-    if len(sources) > 1 and (camera_motion or detections not in (None, "public")):
-        raise InputError("a file of detections or camera motion goes with one input only")
-    for source in sources:
-        try:
-            with progress_bars() as show:
-                run = pipeline.track(
-                    source,
-                    output,
-                    fps=fps,
-                    start_s=start_s,
-                    end_s=end_s,
-                    detections=detections,
-                    camera_motion=camera_motion,
-                    rink_points=rink_points,
-                    overwrite=overwrite,
-                    on_progress=show,
-                    **settings.model_dump(),
-                )
-        except USER_MISTAKES as error:
-            show_error(error)
-        else:
-            runs.append(run)
-            print(summarise(run))
-    if len(runs) < len(sources):
+    files = {"detections": detections, "camera_motion": camera_motion, "rink_points": rink_points}
+    arguments = files | {"fps": fps, "start_s": start_s, "end_s": end_s, "overwrite": overwrite}
+    runs, failed = [], []
+    with progress_bars() as show:
+        options = arguments | settings.model_dump()
+        for source, outcome in track_all(inputs, output, ray=ray, on_progress=show, **options):
+            if isinstance(outcome, Exception):
+                show_error(outcome)
+                failed.append(source)
+            else:
+                print(summarise(outcome), flush=True)
+                runs.append(outcome)
+    if len(runs) + len(failed) > 1:
+        print(summarise_batch(runs, failed))
+    if failed:
         raise Exit(2)
     if archive := pack_for_motchallenge(runs, output):
         print(f"To upload: {archive}")

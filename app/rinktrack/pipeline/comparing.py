@@ -14,7 +14,7 @@ from rinktrack.cv.video import open_source
 from rinktrack.cv.video.sources import source_of_labels
 from rinktrack.evaluation import evaluate
 from rinktrack.evaluation.inputs import find_truths
-from rinktrack.pipeline.pairing import pair
+from rinktrack.pipeline.networks import pair
 from rinktrack.pipeline.plugins import Maker, name_of
 from rinktrack.pipeline.progress import OnProgress
 from rinktrack.pipeline.run import MOT_FILE

@@ -10,6 +10,7 @@ from rinktrack.core.detections import Detections
 from rinktrack.core.people import ROLES
 from rinktrack.core.threads import batched, map_ahead
 from rinktrack.cv.video import Frame, open_source
+from rinktrack.learning.devices import choose_device
 from rinktrack.pipeline.detectors import open_detector
 from rinktrack.pipeline.plugins import Maker
 from rinktrack.pipeline.progress import OnProgress, counted
@@ -31,7 +32,9 @@ def detect(
         found = model([frame.image(model.input_size) for frame in frames])
         return [Detections(d.xyxy_px, d.score, role_odds=d.role_odds) for d in found]
 
-    frames = counted(opened.frames(), "Detecting", opened.frame_count, on_progress)
+    frames = counted(
+        opened.frames(1, choose_device(device)), "Detecting", opened.frame_count, on_progress
+    )
     batches, workers = batched(frames, model.batch_size), model.workers
     by_frame = [
         found for batch in map_ahead(look_at, batches, workers, workers + 2) for found in batch

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import groupby
 
 import numpy as np
 import polars as pl
@@ -12,13 +11,16 @@ from rinktrack.core import tables
 from rinktrack.core.arrays import Floats
 from rinktrack.core.rink import LARGEST, Rink
 from rinktrack.cv.mapping.mapping import Mapping
+from rinktrack.cv.views import VIEW_NAMES
 from rinktrack.pipeline.editing import Edited
 from rinktrack.pipeline.naming import Told, name_people
 from rinktrack.pipeline.on_rink import Mapper, puck_table
-from rinktrack.pipeline.pieces import Piece
+from rinktrack.pipeline.pieces import Piece, in_scenes
+from rinktrack.pipeline.replays import with_replays
 from rinktrack.pipeline.scenes import scene_tracks
 from rinktrack.pipeline.settings import RunSettings
 from rinktrack.pipeline.stored_mapping import StoredMapper
+from rinktrack.pipeline.warm_ups import with_warm_ups
 from rinktrack.trackers.people.doubts import with_doubts
 from rinktrack.trackers.people.stays import Stay
 from rinktrack.trackers.positions import place_on_rink
@@ -48,8 +50,7 @@ def merge_pieces(
     frame_tables, puck_tables, mappings = [], [], []
     stays: list[Stay] = []
     rink = (mapper and mapper.rink) or LARGEST
-    for _, group in groupby(pieces, lambda piece: piece.scene):
-        scene = list(group)
+    for number, scene in enumerate(in_scenes(pieces), 1):
         time_s = np.concatenate([piece.time_s for piece in scene])
         camera_motion = np.concatenate([piece.camera_motion for piece in scene])
         timeline = Timeline(int(scene[0].frame[0]), time_s, camera_motion, size)
@@ -60,8 +61,8 @@ def merge_pieces(
             if settings.players_only:
                 track = replace(track, readings=track.readings[:0])
             if len(motion):
-                stays.append(Stay(track, motion, scene[0].scene, timeline))
-        frame_tables.append(_frames_table(scene[0].scene, timeline, camera_motion, mapping))
+                stays.append(Stay(track, motion, number, timeline))
+        frame_tables.append(_frames_table(number, scene, timeline, mapping))
         if mapper:
             mappings.append(mapping)
             puck_tables.append(puck_table(scene, timeline, mapping, rink, tracks))
@@ -74,9 +75,13 @@ def merge_pieces(
     table, clubs = _tracks_table(edited.stays), dict[str, str]()
     if is_hockey or told.corrections:
         table, clubs = name_people(table, edited, told.roster)
+    frames = pl.concat(frame_tables, rechunk=True)
+    table = tables.conform(table.sort("frame", "track_id"), tables.TRACKS)
+    if mapper and is_hockey:
+        frames = with_replays(with_warm_ups(frames, table), table)
     return Merged(
-        pl.concat(frame_tables),
-        tables.conform(table.sort("frame", "track_id"), tables.TRACKS),
+        frames,
+        table,
         pl.concat(puck_tables) if puck_tables else None,
         mapper.rink if mapper else None,
         mappings,
@@ -85,11 +90,15 @@ def merge_pieces(
     )
 
 
-def _frames_table(scene: int, timeline: Timeline, motion: Floats, mapping: Mapping) -> pl.DataFrame:
+def _frames_table(
+    number: int, scene: list[Piece], timeline: Timeline, mapping: Mapping
+) -> pl.DataFrame:
+    view = pl.Series(np.concatenate([piece.view for piece in scene]))
     table = pl.DataFrame({"time_s": timeline.time_s}).with_columns(
         frame=pl.int_range(pl.len()) + timeline.first_frame,
-        scene=scene,
-        camera_motion=_as_lists(motion),
+        scene=number,
+        view=view.replace_strict(VIEW_NAMES, default=None),
+        camera_motion=_as_lists(timeline.camera_motion),
         image_to_rink=_as_lists(mapping.image_to_rink),
         mapping_quality=pl.Series(mapping.quality, nan_to_null=True),
     )

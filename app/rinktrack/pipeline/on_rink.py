@@ -1,6 +1,7 @@
 """The part of the merge that needs the rink: each scene's mapping, and its puck."""
 
-from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
 
 import numpy as np
 import polars as pl
@@ -9,14 +10,16 @@ from rinktrack.core import tables
 from rinktrack.core.arrays import Floats
 from rinktrack.core.rink import Rink
 from rinktrack.cv.mapping.camera_path import follow_camera
-from rinktrack.cv.mapping.key_frames import choose_rink, fit_key_frames, promising
+from rinktrack.cv.mapping.key_frames import choose_rink, fit_key_frames, fit_usual_rinks, promising
 from rinktrack.cv.mapping.mapping import Mapping, transform
 from rinktrack.cv.mapping.point_pairs import PickedView, map_by_points
 from rinktrack.cv.mapping.pose import projection, view_to_pixels
 from rinktrack.cv.mapping.quality import suits_people
 from rinktrack.cv.video import Source
+from rinktrack.pipeline.piece_files import load_pieces
 from rinktrack.pipeline.pieces import Piece
 from rinktrack.pipeline.settings import RinkSettings
+from rinktrack.pipeline.workers import Workers
 from rinktrack.trackers.puck import follow_puck
 from rinktrack.trackers.timeline import Timeline
 from rinktrack.trackers.tracklets import Tracklet
@@ -33,16 +36,21 @@ class Mapper:
         source: Source,
         settings: RinkSettings,
         views: list[PickedView],
-        pieces: Iterable[Piece],
+        pieces: Path,
+        workers: Workers | None,
     ) -> None:
         self._source, self._views = source, views
         self.rink = settings.stated_rink()
-        if self.rink is None and not views:
-            frames = [
-                p.line_points[promising(p.line_points, 3)] for p in pieces if len(p.key_frame)
-            ]
-            points = np.concatenate(frames) if frames else np.empty((0, 0, 3))
-            self.rink = choose_rink(points[promising(points, _FRAMES_TO_CHOOSE_BY)], source.aspect)
+        spread, aspect = workers.map if workers else map, source.aspect
+        keyed = {p.frame[0]: p.line_points for p in load_pieces(pieces) if len(p.key_frame)}
+        if self.rink is None and keyed:
+            points = np.concatenate([each[promising(each, 3)] for each in keyed.values()])
+            points = points[promising(points, _FRAMES_TO_CHOOSE_BY)]
+            self.rink = choose_rink(spread(partial(fit_usual_rinks, aspect=aspect), points))
+        self._fits = {}  # by the first frame of each piece
+        if self.rink:
+            fit = partial(fit_key_frames, rink=self.rink, aspect=aspect)
+            self._fits = dict(zip(keyed, spread(fit, keyed.values()), strict=True))
 
     def map_scene(self, scene: list[Piece], timeline: Timeline) -> Mapping:
         frame = np.concatenate([piece.frame for piece in scene])
@@ -52,9 +60,7 @@ class Mapper:
         keyed = [piece for piece in scene if len(piece.key_frame)]
         if self.rink is None or not keyed:
             return Mapping.unknown(len(frame))
-        fits = [
-            fit_key_frames(piece.line_points, self.rink, self._source.aspect) for piece in keyed
-        ]
+        fits = [self._fits[piece.frame[0]] for piece in keyed]
         poses, qualities = map(np.concatenate, zip(*fits, strict=True))
         key = np.concatenate([piece.key_frame for piece in keyed]) - frame[0]
         to_pixels = view_to_pixels(self._source.size, self._source.aspect)

@@ -8,12 +8,13 @@ import numpy as np
 
 from rinktrack.core.arrays import Floats, Image
 from rinktrack.core.detections import Detections, Regressor
-from rinktrack.cv.crops.jersey import NumberReader, worth_reading
+from rinktrack.cv.crops.jersey import NumberReader, torso_crop, worth_reading
 from rinktrack.cv.crops.reid import Embedder
 from rinktrack.cv.kits import measure_kits
 from rinktrack.cv.video import Frame, Source
 from rinktrack.pipeline.detectors import open_detector
-from rinktrack.pipeline.pairing import pair
+from rinktrack.pipeline.networks import Networks
+from rinktrack.pipeline.pace import is_due
 from rinktrack.pipeline.settings import RunSettings
 
 Found = tuple[Detections, Regressor | None]
@@ -24,72 +25,80 @@ class PeopleFinder:
     """Boxes are in the source's pixels, whatever the size of the pictures."""
 
     def __init__(
-        self, source: Source, settings: RunSettings, given: dict[int, Detections] | None
+        self,
+        source: Source,
+        settings: RunSettings,
+        chosen: Networks,
+        given: dict[int, Detections] | None,
+        frames_per_reading: int,
     ) -> None:
         self._source, self._settings, self._given = source, settings, given
-        pairing = pair(settings, source, boxes_given=given is not None)
+        self._frames_per_reading, device = frames_per_reading, settings.device
         min_score = min(max(settings.frame_tracker.min_score, 0.01), 0.99)
         self.detector = None
-        if pairing.detector:
-            self.detector = open_detector(pairing.detector, source, settings.device, min_score)
-        self.embedder = Embedder(pairing.reid, settings.device) if pairing.reid else None
-        self.reader = None
-        if settings.hockey and source.has_pictures and not settings.players_only and READY:
-            self.reader = NumberReader(settings.jersey.model, settings.device)
-        self._frames_per_reading = max(round(source.fps / settings.jersey.readings_hz), 1)
+        if chosen.detector:
+            self.detector = open_detector(chosen.detector, source, device, min_score)
+        self._embedder = Embedder(chosen.reid, device) if chosen.reid else None
+        self._reader = NumberReader(chosen.jersey, device) if chosen.jersey else None
 
     def given_on(self, frame: Frame) -> Detections:
         return (self._given or {}).get(frame.number) or Detections.empty()
 
     def find(self, frames: Sequence[Frame], images: Sequence[Image]) -> list[Found]:
-        results: list[Found] = []
-        for frame, image, (found, regressor) in zip(
-            frames, images, self._detect(images), strict=True
-        ):
-            to_source = np.divide(self._source.size, image.shape[1::-1])
-            found = found.scaled(*to_source) if self._given is None else self.given_on(frame)
-            describe = partial(self._describe, frame, image, to_source)
-            if regressor is None:
-                results.append((describe(found), None))
-            else:
-                results.append((found, partial(_regress, regressor, to_source, describe)))
-        return results
+        if not frames:
+            return []
+        to_source = np.divide(self._source.size, images[0].shape[1::-1])
+        if self.detector and self._settings.tracker == "tracktor":
+            looked = self.detector.look(images)  # type: ignore[attr-defined]
+            return [
+                (
+                    self._placed(frame, found, to_source),
+                    partial(self._regress, regressor, frame, image, to_source),
+                )
+                for frame, image, (found, regressor) in zip(frames, images, looked, strict=True)
+            ]
+        detected = self.detector(images) if self.detector else [Detections.empty()] * len(frames)
+        placed = list(map(partial(self._placed, to_source=to_source), frames, detected))
+        return [(found, None) for found in self._describe(frames, images, to_source, placed)]
 
-    def _detect(self, images: Sequence[Image]) -> Sequence[Found]:
-        if self.detector is None:
-            return [(Detections.empty(), None)] * len(images)
-        if self._settings.tracker == "tracktor":
-            return self.detector.look(images)  # type: ignore[attr-defined]
-        return [(found, None) for found in self.detector(images)]
+    def _placed(self, frame: Frame, found: Detections, to_source: Floats) -> Detections:
+        return found.scaled(*to_source) if self._given is None else self.given_on(frame)
+
+    def _regress(
+        self, regressor: Regressor, frame: Frame, image: Image, to_source: Floats, xyxy_px: Floats
+    ) -> Detections:
+        moved = regressor(xyxy_px / np.tile(to_source, 2)).scaled(*to_source)
+        return self._describe([frame], [image], to_source, [moved])[0]
 
     def _describe(
-        self, frame: Frame, image: Image, to_source: Floats, found: Detections
-    ) -> Detections:
-        in_image_px = found.xyxy_px / np.tile(to_source, 2)
-        return replace(
-            found,
-            kit=measure_kits(image, in_image_px) if self._settings.hockey else None,
-            embedding=self.embedder(image, in_image_px) if self.embedder else found.embedding,
-            reading=self._read(frame, found, self.reader) if self.reader else None,
-        )
+        self,
+        frames: Sequence[Frame],
+        images: Sequence[Image],
+        to_source: Floats,
+        people: list[Detections],
+    ) -> list[Detections]:
+        described = []
+        for image, found, reading in zip(images, people, self._read(frames, people), strict=True):
+            in_image_px = found.xyxy_px / np.tile(to_source, 2)
+            kit = measure_kits(image, in_image_px) if self._settings.hockey else None
+            embedding = self._embedder(image, in_image_px) if self._embedder else found.embedding
+            described.append(replace(found, kit=kit, embedding=embedding, reading=reading))
+        return described
 
-    def _read(self, frame: Frame, found: Detections, reader: NumberReader) -> Floats:
-        reading = np.zeros((len(found), 2))
-        if (frame.number - 1) % self._frames_per_reading == 0:
-            height = min(self._source.size[1], _READING_HEIGHT_PX)
-            size = round(height * self._source.aspect), height
-            found = found.scaled(*np.divide(size, self._source.size))
-            if (rows := worth_reading(found, size)).any():
-                reading[rows] = reader(frame.image(size), found.xyxy_px[rows])
-        return reading
-
-
-def _regress(
-    regressor: Regressor, to_source: Floats, describe: partial[Detections], xyxy_px: Floats
-) -> Detections:
-    return describe(regressor(xyxy_px / np.tile(to_source, 2)).scaled(*to_source))
-
-
-from rinktrack.cv.models import SHIPPED_MODELS  # noqa: E402
-
-READY = (SHIPPED_MODELS / "jersey").exists()
+    def _read(self, frames: Sequence[Frame], people: list[Detections]) -> Sequence[Floats | None]:
+        """All the frames' crops go to the reader at once, which a GPU needs."""
+        if self._reader is None:
+            return [None] * len(frames)
+        height = min(self._source.size[1], _READING_HEIGHT_PX)
+        size = round(height * self._source.aspect), height
+        starts, rows, crops = np.cumsum([0, *map(len, people)]), [], []
+        for frame, found, start in zip(frames, people, starts, strict=False):
+            if is_due(frame.number, self._frames_per_reading):
+                found = found.scaled(*np.divide(size, self._source.size))
+                if len(worth := np.flatnonzero(worth_reading(found, size))):
+                    image = frame.image(size)
+                    crops += [torso_crop(image, box) for box in found.xyxy_px[worth]]
+                    rows += list(start + worth)
+        readings = np.zeros((starts[-1], 2))
+        readings[rows] = self._reader(crops)
+        return np.split(readings, starts[1:-1])

@@ -46,14 +46,13 @@ class OwnDetector:
     """Gives a user's detector whole pictures, one call at a time."""
 
     detect: Callable[[Sequence[Image]], Sequence[Detections]]
-    digest: str
+    name: str
     input_size: tuple[int, int]
-    device: str = "cpu"
     batch_size: int = 4
     workers: int = 1
 
     def __call__(self, images: Sequence[Image]) -> list[Detections]:
         found = list(self.detect(images)) if images else []
         if len(found) != len(images) or not all(isinstance(d, Detections) for d in found):
-            raise InputError(f"{self.digest}: must return one Detections for each picture")
+            raise InputError(f"{self.name}: must return one Detections for each picture")
         return [d[d.is_sound()] for d in found]

@@ -10,10 +10,14 @@ Item = TypeVar("Item")
 
 
 def counted(
-    items: Iterable[Item], stage: str, expected: int | None, on_progress: OnProgress | None
+    items: Iterable[Item],
+    stage: str,
+    expected: int | None,
+    on_progress: OnProgress | None,
+    done: int = 0,
 ) -> Iterator[Item]:
-    done = 0
-    for done, item in enumerate(items, 1):
+    for item in items:
+        done += 1
         if on_progress:
             on_progress(stage, done, expected)
         yield item

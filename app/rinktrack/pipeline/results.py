@@ -1,4 +1,4 @@
-"""Writing what follows from the merge: a run's tables and its annotated video."""
+"""Writing what follows from the merge: a run's tables and their record."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -6,17 +6,13 @@ from typing import Any
 
 import polars as pl
 
-from rinktrack.core.rink import LARGEST
-from rinktrack.cv.video import Source, between
 from rinktrack.evaluation.formats.mot import write_mot
 from rinktrack.pipeline import run
 from rinktrack.pipeline.events import write_events
 from rinktrack.pipeline.merge import Merged
 from rinktrack.pipeline.naming import Told
-from rinktrack.pipeline.progress import OnProgress, counted
 from rinktrack.pipeline.settings import RunSettings
 from rinktrack.pipeline.skating import skating_table
-from rinktrack.report.video import Annotations, write_annotated_video
 
 
 def write_tables(merged: Merged, folder: Path, settings: RunSettings) -> None:
@@ -26,7 +22,7 @@ def write_tables(merged: Merged, folder: Path, settings: RunSettings) -> None:
     write_mot(merged.tracks.filter(in_mot), folder / run.MOT_FILE)
     if merged.puck is not None:
         merged.puck.write_parquet(folder / run.PUCK_FILE)
-        skating_table(merged.tracks).write_parquet(folder / run.SKATING_FILE)
+        skating_table(merged.tracks, merged.frames).write_parquet(folder / run.SKATING_FILE)
         tables = merged.frames, merged.tracks, merged.puck
         write_events(folder, *tables, merged.rink, settings.attacks_right)
 
@@ -44,17 +40,3 @@ def describe_merge(merged: Merged, told: Told) -> dict[str, Any]:
             for correction in told.corrections
         ],
     }
-
-
-def draw_video(
-    source: Source,
-    span_s: tuple[float, float | None],
-    merged: Merged,
-    folder: Path,
-    settings: RunSettings,
-    on_progress: OnProgress | None,
-) -> None:
-    pictures = counted(between(source, *span_s), "Drawing", len(merged.frames), on_progress)
-    tables = merged.frames, merged.tracks, merged.puck
-    shown = Annotations(*tables, merged.rink or LARGEST, settings.rink.draw_lines, merged.clubs)
-    write_annotated_video(source, pictures, shown, folder / run.VIDEO_FILE)

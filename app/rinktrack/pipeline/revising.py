@@ -2,21 +2,21 @@
 
 import tempfile
 from pathlib import Path
-from typing import Any
 from zipfile import BadZipFile
 
 from rinktrack.core.errors import InputError, warn
 from rinktrack.core.settings import override
-from rinktrack.cv.video import Source, open_source
 from rinktrack.pipeline.corrections import Correction, read_corrections
 from rinktrack.pipeline.merge import Merged, merge_pieces
 from rinktrack.pipeline.naming import Told
-from rinktrack.pipeline.pieces import load_pieces
+from rinktrack.pipeline.piece_files import load_pieces
+from rinktrack.pipeline.presenting import draw_video
 from rinktrack.pipeline.progress import OnProgress
-from rinktrack.pipeline.results import describe_merge, draw_video, write_tables
+from rinktrack.pipeline.results import describe_merge, write_tables
 from rinktrack.pipeline.run import INFO_FILE, PIECES_FOLDER, VIDEO_FILE, Run, write_info
 from rinktrack.pipeline.settings import RunSettings
 from rinktrack.pipeline.stored_mapping import StoredMapper
+from rinktrack.pipeline.workspace import Workspace
 from rinktrack.trackers.people.roster import Listed, read_roster
 
 
@@ -34,7 +34,25 @@ def revise(
 
     Corrections add to the earlier ones, unless `start_over` drops those.
     """
-    run = Run(folder)
+    Run(folder)  # a mistyped name gets its error before anything is made beside it
+    with Workspace(Path(folder)).held():
+        settings = _redo_tables(Run(folder), corrections, roster, attacks_right, start_over)
+        run = Run(folder)
+        if video and (run.folder / VIDEO_FILE).exists():
+            try:
+                draw_video(run, run.info["source"]["path"], settings.rink.draw_lines, on_progress)
+            except InputError as error:
+                warn(f"{VIDEO_FILE} is left as it was: {error}")
+    return run
+
+
+def _redo_tables(
+    run: Run,
+    corrections: str | Path | None,
+    roster: str | Path | None,
+    attacks_right: str | None,
+    start_over: bool,
+) -> RunSettings:
     told = Told(
         read_roster(Path(roster)) if roster else [Listed(**row) for row in run.info["roster"]],
         [Correction(**row) for row in run.info["corrections"] if not start_over]
@@ -52,14 +70,7 @@ def revise(
         # The record goes first: after a stop half-way, a bare `revise` completes the rest.
         for path in sorted(draft.iterdir(), key=lambda path: path.name != INFO_FILE):
             path.replace(run.folder / path.name)
-    if (run.folder / VIDEO_FILE).exists() and video:
-        stated = run.info["source"]
-        try:
-            span_s = stated["start_s"], stated["end_s"]
-            draw_video(_reopen(stated), span_s, merged, run.folder, settings, on_progress)
-        except InputError as error:
-            warn(f"{VIDEO_FILE} is left as it was: {error}")
-    return Run(run.folder)
+    return settings
 
 
 def _merge_again(run: Run, settings: RunSettings, told: Told) -> Merged:
@@ -77,11 +88,3 @@ def _merge_again(run: Run, settings: RunSettings, told: Told) -> Merged:
             "made them; track the video again"
         )
     return merged
-
-
-def _reopen(stated: dict[str, Any]) -> Source:
-    source = open_source(stated["path"], stated["given_fps"])
-    was = (stated["width_px"], stated["height_px"]), stated["fps"], stated["frame_count"]
-    if (source.size, source.fps, source.frame_count) != was:
-        raise InputError(f"{source.path}: is no longer the video that was tracked")
-    return source

@@ -1,10 +1,6 @@
-"""A run folder: writing it whole, and opening it again."""
+"""A run folder: its files, and opening it."""
 
 import json
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -20,21 +16,19 @@ FORMAT_VERSION = 1
 INFO_FILE, FRAMES_FILE, TRACKS_FILE = "run.json", "frames.parquet", "tracks.parquet"
 PUCK_FILE, SKATING_FILE = "puck.parquet", "skating.parquet"
 MOT_FILE, VIDEO_FILE, PIECES_FOLDER = "mot.txt", "annotated.mp4", "pieces"
+REPORT_FILE = "report.html"
+OPTIONAL_FILES = (PUCK_FILE, SKATING_FILE, EVENTS_FILE, VIDEO_FILE, REPORT_FILE)
+BEING_REPLACED = "being_replaced"  # all that run.json says while its files are swapped
 
 
 class Run:
     """The results for one input. Tables are read when first used."""
 
-    def __init__(self, folder: str | Path) -> None:
-        self.folder = Path(folder)
-        path = self.folder / INFO_FILE
-        try:
-            self.info: dict[str, Any] = json.loads(read_text(path))
-            is_newer = self.info["format_version"] > FORMAT_VERSION
-        except (json.JSONDecodeError, KeyError, TypeError) as error:
-            raise InputError(f"{path}: not the record of a run") from error
-        if is_newer:
-            raise InputError(f"{path}: written by a newer rinktrack; upgrade to open it")
+    def __init__(self, folder: str | Path, was_finished: bool = False) -> None:
+        self.folder, self.info = Path(folder), read_info(Path(folder))
+        self.was_finished = was_finished  # before the call to `track` that returned it
+        if self.info.get(BEING_REPLACED):
+            raise InputError(f"{folder}: was being replaced; repeat the command that tracked it")
 
     @cached_property
     def frames(self) -> pl.DataFrame:
@@ -69,35 +63,19 @@ class Run:
         return f"Run({str(self.folder)!r})"
 
 
+def read_info(folder: Path) -> dict[str, Any]:
+    path = folder / INFO_FILE
+    try:
+        info = json.loads(read_text(path))
+        is_newer = info["format_version"] > FORMAT_VERSION
+    except (json.JSONDecodeError, KeyError, TypeError) as error:
+        raise InputError(f"{path}: not the record of a run") from error
+    if is_newer:
+        raise InputError(f"{path}: written by a newer rinktrack; upgrade to open it")
+    return info
+
+
 def write_info(folder: Path, info: dict[str, Any]) -> None:
     with atomic_path(folder / INFO_FILE) as draft:
         text = json.dumps({"format_version": FORMAT_VERSION} | info, indent=2)
         draft.write_text(text + "\n", encoding="utf-8")
-
-
-def check_free(folder: Path, overwrite: bool) -> None:
-    if (folder / INFO_FILE).exists():
-        if not overwrite:
-            raise InputError(f"{folder}: holds a run; pass --overwrite or choose another -o")
-    elif folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise InputError(f"{folder}: exists and is not a run; choose another -o")
-
-
-@contextmanager
-def new_run_folder(folder: Path, overwrite: bool) -> Iterator[Path]:
-    """Yield a folder to fill. An earlier run is replaced only once the block has succeeded."""
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=".rinktrack-", dir=folder.parent) as scratch:
-        draft = Path(scratch, "run")
-        draft.mkdir()
-        yield draft
-        check_free(folder, overwrite)  # somebody may have taken the name meanwhile
-        if not folder.exists():
-            draft.rename(folder)
-            return
-        # Files that the user put beside the earlier run stay.
-        shutil.rmtree(folder / PIECES_FOLDER, ignore_errors=True)
-        for name in (VIDEO_FILE, PUCK_FILE, SKATING_FILE, EVENTS_FILE):
-            (folder / name).unlink(missing_ok=True)
-        for path in draft.iterdir():
-            path.replace(folder / path.name)

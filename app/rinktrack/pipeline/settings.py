@@ -50,6 +50,7 @@ class RinkSettings(Settings):
 
 class PuckSettings(Settings):
     model: str = "default"
+    looks_hz: PositiveFloat = 30
 
 
 class JerseySettings(Settings):
@@ -66,10 +67,12 @@ class RunSettings(Settings):
     roster: str | None = None
     device: str = "auto"
     video: bool = True
+    report: bool = True
     players_only: bool = False
     hockey: bool = True  # off: no roles, no teams, nothing that assumes the game
     officials_in_mot: bool = True
-    max_detection_hz: PositiveFloat = 30  # frames in between still get their rows
+    all_frames: bool = False  # on: adverts and close-ups are not skipped
+    detection_hz: PositiveFloat = 30  # frames in between still get their rows
     piece_s: PositiveFloat = 60
     rink: RinkSettings = RinkSettings()
     puck: PuckSettings = PuckSettings()
@@ -85,6 +88,12 @@ class RunSettings(Settings):
     @field_serializer("tracker", "detector", when_used="json")
     def _by_name(self, choice: str | plugins.Maker) -> str:
         return plugins.name_of(choice)
+
+    @property
+    def uses_solver(self) -> bool:
+        return self.tracker == "neural-solver" or (
+            self.tracker == "offline" and self.offline.learned
+        )
 
     @property
     def frame_tracker(self) -> FrameTrackerSettings:

@@ -2,9 +2,12 @@
 
 import polars as pl
 
+from rinktrack.core.tables import IS_LIVE
 
-def skating_table(tracks: pl.DataFrame) -> pl.DataFrame:
-    """Return a row for each track. Distance and top speed cover `mapped_s` only."""
+
+def skating_table(tracks: pl.DataFrame, frames: pl.DataFrame) -> pl.DataFrame:
+    """Return a row for each track in live play. Distance and top speed cover `mapped_s` only."""
+    tracks = tracks.join(frames.filter(IS_LIVE), "frame", "semi", maintain_order="left")
     step_s = pl.when(pl.col("frame").diff() == 1).then(pl.col("time_s").diff())
     step_m = pl.when(step_s.is_not_null()).then(
         (pl.col("x_m").diff() ** 2 + pl.col("y_m").diff() ** 2).sqrt()

@@ -58,9 +58,9 @@ def stream(
     observer = Observer(opened, settings, read_given(opened, detections, camera_motion))
     follower, evidence, scene = settings.make_tracker(), _Evidence(), 0
     for sighting in observer.watch(between(opened, start_s, end_s)):
-        if sighting.scene != scene:
+        if sighting.starts_scene:
             follower.reset()
-        scene, seen = sighting.scene, sighting.observation
+        scene, seen = scene + sighting.starts_scene, sighting.observation
         tracks = follower.update(seen)
         if settings.hockey and seen.detections is not None and len(tracks):
             evidence.add(tracks, tracks.measured or seen.detections)

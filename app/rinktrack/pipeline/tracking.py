@@ -1,25 +1,39 @@
 """`track`: from one input to its run folder."""
 
 import os
+import shutil
 from importlib.metadata import version
 from pathlib import Path
+from threading import BoundedSemaphore
 from typing import Any
 
+import numpy as np
+
 from rinktrack.core.errors import InputError, warn
-from rinktrack.cv.video import Source, between, open_source
+from rinktrack.cv.video import Source, open_source
+from rinktrack.cv.views import View
 from rinktrack.pipeline import run
 from rinktrack.pipeline.given import read_given
+from rinktrack.pipeline.job import Job
 from rinktrack.pipeline.merge import merge_pieces
 from rinktrack.pipeline.naming import Told
-from rinktrack.pipeline.observing import Observer
+from rinktrack.pipeline.networks import Networks, choose_networks
 from rinktrack.pipeline.on_rink import Mapper
-from rinktrack.pipeline.pieces import load_pieces, save_piece, track_pieces
-from rinktrack.pipeline.progress import OnProgress, counted, timed
-from rinktrack.pipeline.results import describe_merge, draw_video, write_tables
+from rinktrack.pipeline.piece_files import load_pieces, saved_stretches
+from rinktrack.pipeline.presenting import present
+from rinktrack.pipeline.progress import OnProgress, timed
+from rinktrack.pipeline.request import describe_request
+from rinktrack.pipeline.results import describe_merge, write_tables
 from rinktrack.pipeline.run import Run
 from rinktrack.pipeline.settings import load_settings
 from rinktrack.pipeline.stored_mapping import save_mappings
+from rinktrack.pipeline.stretches import track_stretches
+from rinktrack.pipeline.workers import Workers, gpu_workers
+from rinktrack.pipeline.workspace import Workspace
 from rinktrack.trackers.people.roster import read_roster
+
+_MERGING = BoundedSemaphore(2)  # a game's merge holds all its tracks, and a season has many games
+_STRETCHES_WORTH_WORKERS = 2
 
 
 def run_name(source: str | Path) -> str:
@@ -38,77 +52,110 @@ def track(
     camera_motion: str | Path | None = None,
     rink_points: str | Path | None = None,
     overwrite: bool = False,
+    workers: Workers | None = None,
     on_progress: OnProgress | None = None,
     **options: Any,
 ) -> Run:
     """Track a video, a folder of pictures or a MOTChallenge sequence into `output/<its name>/`.
 
     `options` are `preset`, `config` and the fields of RunSettings, such as `tracker="online"`
-    or `video=False`. `detections` is a file, or "public" for a sequence's det/det.txt.
+    or `video=False`. `detections` is a file, or "public" for a sequence's det/det.txt. The same
+    call resumes a run that was stopped, and returns one that is finished.
     """
-    seconds: dict[str, float] = {}
-    with timed(seconds, "start-up"):
-        settings = load_settings(**options)
-        told = Told(read_roster(Path(settings.roster)) if settings.roster else ())
-        opened = open_source(source, fps)
-        folder = Path(output) / run_name(source)
-        run.check_free(folder, overwrite)
-        given = read_given(opened, detections, camera_motion, rink_points)
-        observer = Observer(opened, settings, given)
-    info: dict[str, Any] = {
+    if not Path(source).exists():
+        raise InputError(f"{source}: no such file or folder")
+    settings, folder = load_settings(**options), Path(output) / run_name(source)
+    files = {"detections": detections, "camera_motion": camera_motion, "rink_points": rink_points}
+    numbers = {"fps": fps and float(fps), "start": float(start_s), "end": end_s and float(end_s)}
+    request, workspace = (
+        describe_request(settings, {"input": source} | files, numbers),
+        Workspace(folder),
+    )
+    with workspace.held():
+        if (done := workspace.finished(request, overwrite)) is None:
+            seconds: dict[str, float] = {}
+            with timed(seconds, "start-up"):
+                told = Told(read_roster(Path(settings.roster)) if settings.roster else ())
+                opened = open_source(source, fps)
+                job = Job(opened, settings, read_given(opened, **files), start_s, end_s)
+                networks = choose_networks(settings, opened, job.given)
+                info = _describe(job, fps, files, networks) | {"request": request}
+                info["device"] = "ray" if workers else job.device()
+                workers = workers or _own_workers(job)
+                helper = workers or job.observer()
+                draft = workspace.draft_for(
+                    request | info["models"] | {"version": info["rinktrack"]}
+                )
+            with timed(seconds, "analysis"):
+                track_stretches(job, draft / run.PIECES_FOLDER, helper, on_progress)
+            _check_pieces(job, draft / run.PIECES_FOLDER)
+            with _MERGING, timed(seconds, "merge"):
+                info |= _merge(job, networks, told, draft, workers)
+            run.write_info(draft, info | {"seconds": seconds})
+            workspace.publish(draft)
+            done = Run(folder)
+        present(done, settings, source, on_progress)
+    return done
+
+
+def _describe(
+    job: Job, fps: float | None, files: dict[str, str | Path | None], networks: Networks
+) -> dict[str, Any]:
+    return {
         "rinktrack": version("rinktrack"),
-        "source": _describe(opened) | {"given_fps": fps, "start_s": start_s, "end_s": end_s},
-        "settings": settings.model_dump(mode="json"),
-        "detections": None if detections is None else str(detections),
-        "rink_points": None if rink_points is None else str(rink_points),
-        "models": {name: runner.digest for name, runner in observer.runners.items()},
-        "device": next((runner.device for runner in observer.runners.values()), "cpu"),
-        "seconds": seconds,
+        "source": _describe_source(job.source)
+        | {"given_fps": fps, "start_s": job.start_s, "end_s": job.end_s},
+        "settings": job.settings.model_dump(mode="json"),
+        **{name: path and str(path) for name, path in files.items()},
+        "models": networks.digests(),
     }
-    with run.new_run_folder(folder, overwrite) as draft:
-        pieces = draft / run.PIECES_FOLDER
-        with timed(seconds, "analysis"):
-            sightings = observer.watch(between(opened, start_s, end_s))
-            expected = _expected_frames(opened, start_s, end_s)
-            for piece in track_pieces(
-                counted(sightings, "Tracking", expected, on_progress), settings
-            ):
-                save_piece(piece, pieces)
-        if not pieces.exists():
-            raise InputError(f"{source}: has no frames in that time; check --start and --end")
-        with timed(seconds, "merge"):
-            mapper = None
-            if observer.puck_finder or (given.views and not settings.players_only):
-                mapper = Mapper(opened, settings.rink, given.views, load_pieces(pieces))
-            merged = merge_pieces(load_pieces(pieces), opened.size, settings, mapper, told)
-            write_tables(merged, draft, settings)
-            if mapper:
-                save_mappings(merged.mappings, pieces)
-        info |= describe_merge(merged, told)
-        run.write_info(draft, info)
-    frames = merged.frames
-    if end_s is None and (last := max(given.detections or [0])) > frames["frame"][-1]:
-        warn(f"{detections}: goes on to frame {last}, but {source} ends at {frames['frame'][-1]}")
-
-    if settings.video and opened.has_pictures:
-        with timed(seconds, "video"):
-            draw_video(opened, (start_s, end_s), merged, folder, settings, on_progress)
-        run.write_info(folder, info)
-    return Run(folder)
 
 
-def _describe(source: Source) -> dict[str, Any]:
+def _describe_source(source: Source) -> dict[str, Any]:
     return {
         "path": str(source.path.absolute()),
         "width_px": source.size[0],
         "height_px": source.size[1],
         "fps": source.fps,
         "frame_count": source.frame_count,
+        "has_pictures": source.has_pictures,
     }
 
 
-def _expected_frames(source: Source, start_s: float, end_s: float | None) -> int | None:
-    if source.frame_count is None:
-        return None
-    last = source.frame_count if end_s is None else min(source.frame_count, end_s * source.fps)
-    return max(round(last - start_s * source.fps), 1)
+def _own_workers(job: Job) -> Workers | None:
+    is_long = len(job.frames or ()) > _STRETCHES_WORTH_WORKERS * job.pace.stretch
+    return gpu_workers(job.device()) if is_long and job.device() != "cpu" else None
+
+
+def _check_pieces(job: Job, folder: Path) -> None:
+    path = job.source.path
+    if not saved_stretches(folder):
+        raise InputError(f"{path}: has no frames in that time; check --start and --end")
+    views = []
+    for piece in load_pieces(folder):
+        if piece.tracklets or (piece.view <= View.PLAY).any():
+            return
+        views.append(piece.view)
+    if (np.concatenate(views) != View.EMPTY).mean() > 0.5:
+        shutil.rmtree(folder)
+        raise InputError(
+            f"{path}: every frame was skipped, as none is a wide view of players on ice; "
+            "pass --all-frames to track it anyway"
+        )
+
+
+def _merge(
+    job: Job, networks: Networks, told: Told, draft: Path, workers: Workers | None
+) -> dict[str, Any]:
+    """Write the tables, and return their part of run.json."""
+    pieces, settings, mapper = draft / run.PIECES_FOLDER, job.settings, None
+    if networks.puck or (job.given.views and not settings.players_only):
+        mapper = Mapper(job.source, settings.rink, job.given.views, pieces, workers)
+    merged = merge_pieces(load_pieces(pieces), job.source.size, settings, mapper, told)
+    write_tables(merged, draft, settings)
+    if mapper:
+        save_mappings(merged.mappings, pieces)
+    last, last_given = merged.frames["frame"][-1], max(job.given.detections or [0])
+    if job.end_s is None and last_given > last:
+        warn(f"the detections go on to frame {last_given}, but {job.source.path} ends at {last}")
+    return describe_merge(merged, told)

@@ -19,3 +19,10 @@ def zoom_of(affine: Floats) -> Floats:
     """Return how much (..., 2, 3) or (..., 3, 3) affine transforms enlarge a length."""
     determinant = affine[..., 0, 0] * affine[..., 1, 1] - affine[..., 0, 1] * affine[..., 1, 0]
     return np.sqrt(np.abs(determinant))
+
+
+def in_equal_steps(motion: Floats, count: int) -> Floats:
+    """Return the turn, zoom and shift that make up this one when repeated `count` times."""
+    turn = complex(*motion[:, 0]) ** (1 / count)
+    shift = complex(*motion[:, 2]) / sum(turn**power for power in range(count))
+    return np.array([[turn.real, -turn.imag, shift.real], [turn.imag, turn.real, shift.imag]])

@@ -13,6 +13,9 @@ class InputWarning(UserWarning):
     """Part of the input was unusable, and the job went on without it."""
 
 
+USER_MISTAKES = (InputError, OSError)  # these get one line, and no traceback
+
+
 def warn(message: str) -> None:
     warnings.warn(message, InputWarning, stacklevel=2)
 
@@ -23,3 +26,9 @@ def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
     close = get_close_matches(name, choices, n=1)
     cure = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(choices)}"
     return InputError(f"unknown {kind} '{name}'; {cure}")
+
+
+def missing_extra(feature: str, extra: str) -> InputError:
+    return InputError(
+        f"{feature} needs an extra; in rinktrack's folder, run: pip install '.[{extra}]'"
+    )

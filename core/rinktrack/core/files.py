@@ -47,9 +47,15 @@ def tidy_text(data: bytes, origin: object, errors: str = "strict") -> bytes:
 def atomic_path(path: Path) -> Iterator[Path]:
     """Yield a path to write to; it takes the place of `path` only if the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.stem}.{os.getpid()}{path.suffix}")
+    draft = path.with_name(f".{path.stem}.unfinished-{os.getpid()}{path.suffix}")
     try:
         yield draft
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def remove_drafts(folder: Path) -> None:
+    """Remove what `atomic_path` was writing there when its process was killed."""
+    for draft in folder.glob(".*.unfinished-*"):
+        draft.unlink()

@@ -22,11 +22,14 @@ FRAMES = pl.Schema(
     _WHEN
     | {
         "scene": pl.Int64,
+        "view": pl.String,
+        "replay": pl.Boolean,
         "image_to_rink": pl.List(pl.Float64),
         "mapping_quality": pl.Float64,
         "camera_motion": pl.List(pl.Float64),
     }
 )
+IS_LIVE = pl.col("replay").ne_missing(True) & pl.col("view").ne_missing("warm-up")  # of FRAMES
 TRACKS = pl.Schema(
     _WHEN
     | {"track_id": pl.Int64}

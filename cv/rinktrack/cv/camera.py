@@ -62,14 +62,16 @@ class CameraWatcher:
         self._people_px: Floats = np.empty((0, 4))
         self._people_s = -np.inf
         self._followed_share = 0.0
+        self._was_blind = False
 
     def step(self, sketch: Sketch, time_s: float, people_px: Floats | None = None) -> CameraStep:
         """`people_px` are (N, 4) boxes to keep out of the estimate; None keeps the last ones."""
         if len(sketch.corners_px) < _MIN_CORNERS:
+            self._was_blind = True
             return CameraStep(None)
-        step = (
-            CameraStep(None) if self._reference is None else self._compare(self._reference, sketch)
-        )
+        step = CameraStep(None, is_cut=self._was_blind)
+        if self._reference is not None:
+            step = self._compare(self._reference, sketch)
         self._reference = sketch
         if people_px is not None:
             if time_s - self._people_s < 0.09 and self._people_jumped(people_px, step.motion):

@@ -1,6 +1,7 @@
 """Finding a network's weights, and getting it ready to run."""
 
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Generic, TypeVar
 
@@ -13,7 +14,7 @@ from rinktrack.core.threads import batched
 from rinktrack.cv.architecture import Blueprint
 from rinktrack.cv.images import resize
 from rinktrack.learning.devices import choose_device
-from rinktrack.learning.runtime import load_runtime
+from rinktrack.learning.runtime import Runtime, load_runtime
 from rinktrack.learning.weights import open_weights
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
 
 SHIPPED_MODELS = Path(__file__).with_name("weights")
 BlueprintT = TypeVar("BlueprintT", bound=Blueprint)
+_CROPS_AT_ONCE = 64
 
 
 class Model(Generic[BlueprintT]):
@@ -37,32 +39,39 @@ class Model(Generic[BlueprintT]):
     def network(self) -> "nn.Module":
         return self.weights.load_into(self.architecture.build())
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Model) and other.weights.digest == self.weights.digest
+
+    def __hash__(self) -> int:
+        return hash(self.weights.digest)
+
 
 class Runner:
     """A model on a device, for pictures whose width over height is about `aspect`."""
 
-    def __init__(self, model: Model, aspect: float, device: str) -> None:
-        self.digest, self.device = model.weights.digest, choose_device(device)
+    def __init__(self, model: Model, aspect: float, device: str, batch: int = 16) -> None:
         self.input_size = model.architecture.input_size(aspect)
-        self.runtime = load_runtime(model.network, self.digest, self.input_size, self.device)
-        self.batch_size, self.workers = self.runtime.batch_size, self.runtime.workers
+        self._runtime = _loaded(model, self.input_size, choose_device(device), batch)
+        self.batch_size, self.workers = self._runtime.batch_size, self._runtime.workers
 
     def cells(self, images: Sequence[Image]) -> Iterator[Floats]:
         """Yield the network's (rows, columns, channels) output for each BGR picture."""
-        for batch in batched(images, self.runtime.batch_size):
-            yield from self.runtime.run(
-                np.stack([resize(image, self.input_size) for image in batch])
-            )
+        for batch in batched(images, self.batch_size):
+            yield from self._runtime([resize(image, self.input_size) for image in batch])
 
 
 class CropRunner:
     """A model on a device, for crops of people."""
 
     def __init__(self, model: Model, device: str) -> None:
-        self.digest, self.device = model.weights.digest, choose_device(device)
         self._outputs, size = model.architecture.outputs, model.architecture.crop_px
-        self._runtime = load_runtime(model.network, self.digest, size, self.device)
+        self._runtime = _loaded(model, size, choose_device(device), _CROPS_AT_ONCE)
 
     def answers(self, crops: Sequence[Image]) -> Floats:
-        batches = map(np.stack, batched(crops, self._runtime.batch_size))
-        return np.vstack([np.empty((0, self._outputs)), *map(self._runtime.run, batches)])
+        batches = batched(crops, self._runtime.batch_size)
+        return np.vstack([np.empty((0, self._outputs)), *map(self._runtime, batches)])
+
+
+@lru_cache(maxsize=8)  # a process loads each network once, however many videos it tracks
+def _loaded(model: Model, size: tuple[int, int], device: str, batch: int) -> Runtime:
+    return load_runtime(model.network, model.weights.digest, size, device, batch)

@@ -39,5 +39,5 @@ def validate(network: torch.nn.Module, clips: Sequence[Clip]) -> dict[str, float
 
 def _detect(network: torch.nn.Module, image: Image) -> Detections:
     if isinstance(network, FasterRcnn):
-        return FasterRcnnDetector(network, (image.shape[1], len(image)), "", _MIN_SCORE)([image])[0]
+        return FasterRcnnDetector(network, (image.shape[1], len(image)), _MIN_SCORE)([image])[0]
     return decode_cells(cells_of(network, image), _MIN_SCORE)

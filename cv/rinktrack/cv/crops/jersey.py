@@ -1,6 +1,7 @@
 """The reader of jersey numbers."""
 
 import math
+from collections.abc import Sequence
 from pathlib import Path
 
 import cv2
@@ -67,6 +68,6 @@ class NumberReader(CropRunner):
     def __init__(self, model: str | Path = "default", device: str = "auto") -> None:
         super().__init__(Model(model, JerseyArchitecture), device)
 
-    def __call__(self, image: Image, xyxy_px: Floats) -> Floats:
-        """Return `best_readings` for (N, 4) boxes around whole bodies in a BGR picture."""
-        return best_readings(self.answers([torso_crop(image, box) for box in xyxy_px]))
+    def __call__(self, torsos: Sequence[Image]) -> Floats:
+        """Return `best_readings` for crops from `torso_crop`."""
+        return best_readings(self.answers(torsos))

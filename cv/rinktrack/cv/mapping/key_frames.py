@@ -26,9 +26,9 @@ def fit_usual_rinks(points: Floats, aspect: float) -> list[tuple[Floats, float]]
     return [(pose, quality(pose, points, r, aspect)) for pose, r in zip(poses, rinks, strict=True)]
 
 
-def choose_rink(frames: Iterable[Floats], aspect: float) -> Rink | None:
-    """Return the usual rink that fits these frames' points best, or None if none fits."""
-    qualities = np.array([[q for _, q in fit_usual_rinks(points, aspect)] for points in frames])
+def choose_rink(fits: Iterable[list[tuple[Floats, float]]]) -> Rink | None:
+    """Take `fit_usual_rinks` of some frames. Return the best rink, or None if none fits."""
+    qualities = np.array([[quality for _, quality in frame] for frame in fits])
     if not qualities.size or qualities.max() < MIN_FREE_QUALITY:
         return None
     believed = qualities[qualities.max(axis=1) >= MIN_FREE_QUALITY]

@@ -29,7 +29,7 @@ class LineFinder(Runner):
     def __init__(
         self, model: str | Path = "default", aspect: float = 16 / 9, device: str = "auto"
     ) -> None:
-        super().__init__(Model(model, RinkArchitecture), aspect, device)
+        super().__init__(Model(model, RinkArchitecture), aspect, device, batch=4)
         self._aspect = aspect
 
     def __call__(self, images: Sequence[Image]) -> list[Floats]:

@@ -51,33 +51,37 @@ class _Reader:
     def __call__(self, first: int = 1, device: str = "cpu") -> Iterator[Frame]:
         if self.index and first > len(self.index.stamps):
             return
+        clock, number, end_s, fault = _Clock(1 / self.stated_fps), 0, 0.0, None
         with open_container(self.path, device) as container:
             stream = video_stream(container, self.path)
             stream.codec_context.thread_type = "AUTO"
-            clock, number, end_s, damaged_at = _Clock(1 / self.stated_fps), 0, 0.0, None
             packets = packets_of(container, stream)
             if self.index:
                 number, packets = first - 1, self.index.packets_from(first, container, stream)
-            for frame in decode(stream, packets):
-                numbers = range(0) if frame is None else self._numbers(frame, number)
-                if damaged_at is None and number >= first and (frame is None or len(numbers) > 1):
-                    damaged_at = number
-                for number in numbers:
-                    assert frame is not None
-                    time_s = self.index.time_of(number) if self.index else clock.time_of(frame.time)
-                    end_s = time_s + _duration_s(frame, self.stated_fps)
-                    time_s = (number - 1) / self.given_fps if self.given_fps else time_s
-                    if number >= first:
-                        yield Frame(number, time_s, partial(to_image, frame, self.quarter_turns))
-            duration_s = _stated_duration_s(container, stream)
-        if end_s < duration_s - 0.5:
-            warn(
-                f"{self.path}: is cut short at {end_s:.1f} of {duration_s:.1f} s; kept {number} frames"
-            )
-        elif damaged_at is not None:
-            warn(
-                f"{self.path}: is damaged or cut short near frame {damaged_at}; kept {number} frames"
-            )
+            try:
+                for frame in decode(stream, packets):
+                    numbers = range(0) if frame is None else self._numbers(frame, number)
+                    if number >= first and (frame is None or len(numbers) > 1):
+                        fault = fault or f"is damaged or cut short near frame {number}"
+                    if frame is None:
+                        continue
+                    image = partial(to_image, frame, self.quarter_turns)
+                    for number in numbers:
+                        time_s = (
+                            self.index.time_of(number) if self.index else clock.time_of(frame.time)
+                        )
+                        end_s = time_s + _duration_s(frame, self.stated_fps)
+                        if number >= first:
+                            yield Frame(
+                                number,
+                                (number - 1) / self.given_fps if self.given_fps else time_s,
+                                image,
+                            )
+                if end_s < (duration_s := _stated_duration_s(container, stream)) - 0.5:
+                    fault = f"is cut short at {end_s:.1f} of {duration_s:.1f} s"
+            finally:
+                if fault:
+                    warn(f"{self.path}: {fault}; kept every frame that decodes")
 
     def _numbers(self, frame: av.VideoFrame, last: int) -> range:
         """A picture also stands in for frames before it that were lost, so numbers never shift."""

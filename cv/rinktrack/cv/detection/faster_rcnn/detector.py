@@ -9,8 +9,10 @@ import torch
 from rinktrack.core import boxes
 from rinktrack.core.arrays import Floats, Image
 from rinktrack.core.detections import Detections, Regressor
+from rinktrack.core.threads import batched
 from rinktrack.cv.detection.faster_rcnn.network import FasterRcnn, Features
 from rinktrack.cv.images import resize
+from rinktrack.learning.gpu_memory import halving
 from rinktrack.learning.precision import has_fast_bfloat16
 
 _SAME_PERSON_IOU = 0.5
@@ -21,26 +23,30 @@ class FasterRcnnDetector:
         self,
         network: FasterRcnn,
         input_size: tuple[int, int],
-        digest: str,
         min_score: float,
         knows_roles: bool = True,
     ) -> None:
         self._network, self._min_score, self._knows_roles = network, min_score, knows_roles
-        self.input_size, self.digest = input_size, digest
-        self.device = str(next(network.parameters()).device)
-        self.batch_size, self.workers = 1 if self.device == "cpu" else 8, 1
+        self.input_size, self._device = input_size, str(next(network.parameters()).device)
+        self.batch_size, self.workers = 1 if self._device == "cpu" else 8, 1
 
     def __call__(self, images: Sequence[Image]) -> list[Detections]:
         return [detections for detections, _ in self.look(images)]
 
-    @torch.inference_mode()
     def look(self, images: Sequence[Image]) -> list[tuple[Detections, Regressor]]:
         """Return each picture's people, and a regressor that reuses the picture's features."""
-        if not images:
-            return []
+
+        def attempt(size: int) -> list[tuple[Detections, Regressor]]:
+            return [found for batch in batched(images, size) for found in self._look(batch)]
+
+        results, self.batch_size = halving(attempt, self.batch_size)
+        return results
+
+    @torch.inference_mode()
+    def _look(self, images: Sequence[Image]) -> list[tuple[Detections, Regressor]]:
         batch = torch.from_numpy(np.stack([resize(image, self.input_size) for image in images]))
-        with torch.autocast(self.device[:4], torch.bfloat16, has_fast_bfloat16(self.device)):
-            features, pictures = self._network.features(batch.to(self.device))
+        with torch.autocast(self._device[:4], torch.bfloat16, has_fast_bfloat16(self._device)):
+            features, pictures = self._network.features(batch.to(self._device))
         proposals, _ = self._network.rpn(pictures, features)
         results: list[tuple[Detections, Regressor]] = []
         for index, image in enumerate(images):
@@ -54,7 +60,7 @@ class FasterRcnnDetector:
     @torch.inference_mode()
     def _regress(self, features: Features, to_image: Floats, xyxy_px: Floats) -> Detections:
         asked = torch.tensor(xyxy_px / np.tile(to_image, 2), dtype=torch.float32)
-        verdicts = self._network.judge(features, self.input_size[::-1], asked.to(self.device))
+        verdicts = self._network.judge(features, self.input_size[::-1], asked.to(self._device))
         moved, score, role_odds = (tensor.cpu().double().numpy() for tensor in verdicts)
         found = Detections(
             boxes.clip(moved, self.input_size),
