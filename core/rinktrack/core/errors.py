@@ -23,7 +23,7 @@ def warn(message: str) -> None:
 def unknown_name(kind: str, name: str, known: Iterable[str]) -> InputError:
     """Return the error for a name that is not one of `known`, with the likeliest intended one."""
     choices = list(known)
-    close = get_close_matches(name, choices, n=1)
+    close = get_close_matches(name, choices, n=1) or get_close_matches(name.lower(), choices, n=1)
     cure = f"did you mean '{close[0]}'?" if close else f"choose from {', '.join(choices)}"
     return InputError(f"unknown {kind} '{name}'; {cure}")
 

@@ -7,9 +7,11 @@ import numpy as np
 
 from rinktrack.core.arrays import Floats, Image
 from rinktrack.core.errors import InputError
+from rinktrack.core.picture_size import upright_size
 
 
 def read_image(path: Path) -> Image:
+    upright_size(path)  # refuses a huge picture before it is decoded
     # cv2.imread cannot open non-ASCII paths on Windows.
     data = np.fromfile(path, np.uint8)
     image = cv2.imdecode(data, cv2.IMREAD_COLOR) if data.size else None

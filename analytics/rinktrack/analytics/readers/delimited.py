@@ -23,15 +23,20 @@ def possible_headers(file: InputFile) -> Iterable[Header]:
 
 
 def read_columns(
-    files: Sequence[InputFile], header: Header, text: Iterable[str], numbers: Iterable[str]
+    files: Sequence[InputFile],
+    header: Header,
+    text: Iterable[str],
+    numbers: Iterable[str],
+    errors: str = "strict",
 ) -> pl.DataFrame:
     """Read files that share a header as one table. Columns that they lack are null.
 
     `copy` is the file's place in `files`. One parse of many files is far quicker than many parses.
+    `errors` is what becomes of bytes that are not UTF-8, as in `bytes.decode`.
     """
     kinds = dict.fromkeys(text, pl.String()) | dict.fromkeys(numbers, pl.Float64())
     present = {name: kinds[name] for name in header.names if name in kinds}
-    data = _joined(files, header)
+    data = _joined(files, header, errors)
     table = _parse_clean(data, header, present)
     if table is None:
         table = _parse_untidy(data, header, present, files[0])
@@ -49,13 +54,13 @@ def read_columns(
     return table
 
 
-def _joined(files: Sequence[InputFile], header: Header) -> bytes:
+def _joined(files: Sequence[InputFile], header: Header, errors: str) -> bytes:
     """Put a row of marks in place of each title and header. A last line that was cut short goes."""
     separator = header.separator.encode()
     marks = separator.join([str(_MARK).encode()] * len(header.names)) + b"\n"
     pieces: list[bytes | memoryview] = []
     for file in files:
-        data = tidy_text(file.data, file.name, "replace")
+        data = tidy_text(file.data, file.name, errors)
         start, last = header.rows_start(data), data.rfind(b"\n") + 1
         pieces += [marks, memoryview(data)[start:last]]
         tail = data[max(start, last) :]

@@ -3,18 +3,17 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date
 from hashlib import blake2b
 
 import polars as pl
 
 from rinktrack.analytics.readers.inputs import InputFile
+from rinktrack.core.dates import date_in, date_readings
 from rinktrack.core.errors import InputError
 
 Tables = dict[str, pl.DataFrame]  # any of the game tables, each with any of its columns
 
-DAY_FIRST, MONTH_FIRST = "%d/%m/%Y", "%m/%d/%Y"
-_PLAIN_DATES = ("%Y/%m/%d", "%Y%m%d", "%d/%b/%Y", "%d/%B/%Y", "%b/%d/%Y", "%B/%d/%Y")
 _SHOT_KINDS = {
     kind[:3]: kind
     for kind in (
@@ -25,38 +24,38 @@ _SHOT_KINDS = {
 
 
 def with_dates(
-    table: pl.DataFrame, column: str, files: Sequence[InputFile], usual: str | None = None
+    table: pl.DataFrame, column: str, files: Sequence[InputFile], day_first: bool = False
 ) -> pl.DataFrame:
     """Add `date`. Whether day or month comes first is settled for each file as a whole.
 
-    Where both orders fit, a date in the file's name decides, and then the source's `usual` one.
+    Where both fit, a date in the file's name decides, or `day_first` for a source that writes so.
     """
     require(table, [column], files[0])
     found = []
     for copy, texts in table.group_by("copy").agg(pl.col(column).unique()).iter_rows():
-        dates = _parse_dates(texts, files[copy].name, usual)
+        dates = _parse_dates(texts, files[copy].name, day_first)
         found += [(copy, text, day) for text, day in zip(texts, dates, strict=True)]
     lookup = pl.DataFrame(found, ["copy", column, "day"], orient="row")
     table = table.join(lookup, on=["copy", column], maintain_order="left")
     return table.drop(column).rename({"day": "date"})
 
 
-def _parse_dates(texts: list[str], name: str, usual: str | None) -> list[date]:
+def _parse_dates(texts: list[str], name: str, day_first: bool) -> list[date | None]:
     with suppress(ValueError):
-        return [date.fromisoformat(text.strip()[:10]) for text in texts]
-    cleaned = [re.sub(r"[-., ]+", "/", re.sub(r"[ T]\d+:.*", "", text.strip())) for text in texts]
-    readings = {}
-    for form in (DAY_FIRST, MONTH_FIRST, *_PLAIN_DATES):
-        for spelling in (form, form.replace("%Y", "%y"))[: 1 if form.startswith("%Y") else 2]:
-            with suppress(ValueError):
-                readings[form] = [datetime.strptime(text, spelling).date() for text in cleaned]
-    if not readings:
-        raise InputError(f"{name}: '{texts[0]}' is not a date; write dates as 2024-10-25")
-    first = next(iter(readings.values()))
+        return [date.fromisoformat(text[:10]) for text in texts]
+    for text in texts:
+        if not (found := date_in(text)) or not found.groupdict().keys() & {
+            "day",
+            "first",
+            "serial",
+        }:
+            raise InputError(f"{name}: '{text}' is not a date; write dates as 2024-10-25")
+    readings = date_readings(texts, name)
+    if len(readings) == 1 or readings[True] == readings[False]:
+        return readings.popitem()[1]
     named = (days for days in readings.values() if str(days[0]) in name)
-    if all(days == first for days in readings.values()) or re.match(r"\d+\.\d+\.", texts[0]):
-        return first
-    if settled := next(named, readings.get(usual or "")):
+    is_dotted = re.match(r"\d+\.\d+\.", texts[0])
+    if settled := next(named, readings[True] if day_first or is_dotted else None):
         return settled
     raise InputError(
         f"{name}: '{texts[0]}' may have its day or its month first; write dates as 2024-10-25"

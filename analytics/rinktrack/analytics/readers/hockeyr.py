@@ -40,7 +40,8 @@ _TYPES = {name: name for name in f"{_KEPT_NAMES} period_start period_end game_en
 
 def read(files: Sequence[InputFile], header: Header) -> Tables:
     text = [*_TEXT.split(), *_SLOTS["home"], *_SLOTS["away"], *(f"{a}_name" for a in _ACTORS)]
-    rows = read_columns(files, header, text, [*_NUMBERS.split(), *(f"{a}_id" for a in _ACTORS)])
+    numbers = [*_NUMBERS.split(), *(f"{a}_id" for a in _ACTORS)]
+    rows = read_columns(files, header, text, numbers, "replace")  # some seasons come as Latin-1
     rows = rows.with_columns(
         pl.col("^event_.*_id$").cast(pl.Int64),
         number=pl.col("game_id").cast(pl.Int64),

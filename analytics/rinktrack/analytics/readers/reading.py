@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from functools import partial
 from pathlib import Path
 
@@ -68,7 +69,7 @@ def read_paths(paths: Iterable[Path], rink: Rink) -> Iterator[Tables | InputErro
                 waiting.setdefault(reader.batch, (reader, []))[1].append(found)
                 waiting_bytes += len(found.data)
             else:
-                yield InputError(f"{found.name}: not in a format that docs/games.md lists")
+                yield _unrecognised(found)
             if waiting_bytes > _BATCH_BYTES:
                 waiting_bytes = 0
                 yield from _read_waiting(waiting)
@@ -92,6 +93,17 @@ def _recognise(file: InputFile, rink: Rink) -> _Reader | None:
         if names >= plain.SIGNATURE:
             return _Reader(object(), lambda files: plain.read_csv(files[0], header, rink))  # noqa: B023
     return None
+
+
+def _unrecognised(file: InputFile) -> InputError:
+    signatures = [plain.SIGNATURE, wisehockey.SIGNATURE, *(names for names, _ in _IN_BATCHES)]
+    for header in possible_headers(file):
+        for signature in signatures:
+            if len(missing := signature.difference(header.names)) == 1 and len(signature) > 3:
+                close = get_close_matches(name := missing.pop(), set(header.names) - signature, 1)
+                hint = f"; should '{close[0]}' be '{name}'?" if close else ""
+                return InputError(f"{file.name}: lacks the column {name}{hint}")
+    return InputError(f"{file.name}: not in a format that docs/games.md lists")
 
 
 def _with_header(read: Callable[..., Tables], header: Header, files: Sequence[InputFile]) -> Tables:

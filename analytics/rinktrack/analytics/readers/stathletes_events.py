@@ -46,7 +46,7 @@ def read(files: Sequence[InputFile], header: Header) -> Tables:
     fixed_to_camera = "player_id" in header.names
     first, second = ("player_id", "player_id_2") if fixed_to_camera else ("player", "player_2")
     rows = read_columns(files, header, [day, first, second, *_TEXT.split()], _NUMBERS.split())
-    rows = fields.with_dates(rows, day, files, fields.MONTH_FIRST).with_columns(
+    rows = fields.with_dates(rows, day, files).with_columns(
         event=word("event"), remaining_s=fields.clock_s("clock"), first=first, second=second
     )
     return _tables(rows, files[0], fixed_to_camera)
@@ -68,7 +68,7 @@ def read_2022(files: Sequence[InputFile], header: Header) -> Tables:
                 pl.when(is_own).then("goals_for").otherwise("goals_against")
             ),
         }
-    rows = fields.with_dates(rows, "game_date", files, fields.DAY_FIRST).select(
+    rows = fields.with_dates(rows, "game_date", files, day_first=True).select(
         *("copy", "date", "period"),
         **sided,
         event=pl.when(event == "shot", succeeded)

@@ -30,7 +30,7 @@ def read_shifts(files: Sequence[InputFile], header: Header) -> Tables:
     if "game_name" in header.names:
         rows = rows.with_columns(**stathletes.game_in_title(pl.col("game_name")))
     else:
-        rows = fields.with_dates(rows, "date", files, fields.MONTH_FIRST)
+        rows = fields.with_dates(rows, "date", files)
     rows = rows.with_columns(
         team=stathletes.team_name(pl.coalesce("team", "team_name")),
         player=pl.coalesce("player_id", "player_name"),
