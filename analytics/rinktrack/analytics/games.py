@@ -2,14 +2,17 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import polars as pl
 
 from rinktrack.analytics import schema
 from rinktrack.core.errors import InputError, unknown_name
 from rinktrack.core.files import read_text
+from rinktrack.core.rink import NHL, Rink
 
 
 class Games:
@@ -87,6 +90,15 @@ def open_games(folder: str | Path | Games) -> Games:
     except (json.JSONDecodeError, KeyError, TypeError) as error:
         raise InputError(f"{path}: not the record of a games folder") from error
     return Games({name: scan_table(folder / f"{name}.parquet") for name in schema.TABLES}, folder)
+
+
+def rink_of(game: Mapping[str, Any]) -> Rink:
+    """Return the rink of a row of `games`, which keeps the sizes that differ; the NHL's if none."""
+    if game["length_m"] is None:
+        return NHL
+    sizes = {name: game[name] for name in schema.RINK_COLUMNS}
+    between_m = (game["goal_line_x_m"] + game["blue_line_x_m"]) / 2
+    return replace(NHL, **sizes, end_spot_x_m=between_m, neutral_spot_x_m=game["blue_line_x_m"] / 2)
 
 
 def scan_table(path: Path) -> pl.LazyFrame:

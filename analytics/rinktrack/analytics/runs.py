@@ -16,12 +16,11 @@ from rinktrack.core.people import TEAMS
 from rinktrack.core.rink import Rink
 
 _GAME_ID = "video"
-_RINK_COLUMNS = ("length_m", "width_m", "goal_line_x_m", "blue_line_x_m")
 
 
 def rink_columns(rink: Rink) -> dict[str, float]:
     """Return what the games table says of a rink."""
-    return {name: getattr(rink, name) for name in _RINK_COLUMNS}
+    return {name: getattr(rink, name) for name in schema.RINK_COLUMNS}
 
 
 def run_positions(

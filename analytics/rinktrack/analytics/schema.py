@@ -10,6 +10,7 @@ PUCK = "puck"  # a `role` in the positions, beside skater, goalie and official
 GAME_TYPES = ("preseason", "regular", "playoffs")
 UNBLOCKED_SHOTS = ("goal", "shot", "missed_shot")
 SHOT_ATTEMPTS = (*UNBLOCKED_SHOTS, "blocked_shot")
+RINK_COLUMNS = ("length_m", "width_m", "goal_line_x_m", "blue_line_x_m")
 DUMPS = ("dump_in", "dump_out")
 
 
@@ -34,7 +35,7 @@ GAMES = pl.Schema(
     | _columns(_COUNT, "home_goals away_goals")
     | _columns(_TEXT, "source lineups")
     | _columns(_FLAG, "complete home_starts_right")
-    | _columns(_REAL, "length_m width_m goal_line_x_m blue_line_x_m")
+    | _columns(_REAL, " ".join(RINK_COLUMNS))
 )
 EVENTS = pl.Schema(
     _columns(_TEXT, "game_id")

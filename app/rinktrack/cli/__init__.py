@@ -6,6 +6,7 @@ import warnings
 import typer
 
 from rinktrack.cli import (
+    analyzing,
     comparing,
     games,
     labelling,
@@ -32,7 +33,7 @@ app.command()(comparing.compare)
 app.command()(labelling.convert)
 app.command()(labelling.split)
 app.command()(training.train)
-for group in (revising, games, scouting):
+for group in (revising, games, analyzing, scouting):
     app.add_typer(group.commands)
 
 

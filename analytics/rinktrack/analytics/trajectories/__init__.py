@@ -1,16 +1,15 @@
 """Events from the paths of the players and the puck."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from typing import Any
 
 import polars as pl
 
 from rinktrack.analytics import schema
+from rinktrack.analytics.games import rink_of
 from rinktrack.analytics.trajectories.control import blur_of, find_holds, loose_spells
 from rinktrack.analytics.trajectories.releases import Release, release_of
 from rinktrack.analytics.trajectories.stretch import Person, Stretch, stretches
-from rinktrack.core.rink import NHL, Rink
 
 Row = dict[str, Any]
 
@@ -27,7 +26,7 @@ def events_from_positions(
         game = games.row(by_predicate=pl.col("game_id") == game_id, named=True)
         if game["length_m"] is None or schema.PUCK not in rows["role"]:
             continue
-        parts = list(stretches(rows, _rink_of(game)))
+        parts = list(stretches(rows, rink_of(game)))
         blur = blur_of(parts)
         found = [
             event | {"sequence": number}
@@ -52,13 +51,6 @@ def events_from_positions(
             .sort("sequence", "time_s", maintain_order=True)
         )
     return pl.concat(tables)
-
-
-def _rink_of(game: Row) -> Rink:
-    """The games table keeps the sizes that matter here; corners differ little between rinks."""
-    sizes = {name: game[name] for name in ("length_m", "width_m", "goal_line_x_m", "blue_line_x_m")}
-    between_m = (game["goal_line_x_m"] + game["blue_line_x_m"]) / 2
-    return replace(NHL, **sizes, end_spot_x_m=between_m, neutral_spot_x_m=game["blue_line_x_m"] / 2)
 
 
 def _events(stretch: Stretch, blur: float) -> Iterator[Row]:
