@@ -15,8 +15,10 @@ settings.load_profile("seeded")
 
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
+    """Tests leave the user's cache alone, unless RINKTRACK_CACHE names one."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("RINKTRACK_CACHE", str(tmp_path_factory.mktemp("cache")))
+        folder = os.environ.get("RINKTRACK_CACHE") or tmp_path_factory.mktemp("cache")
+        patch.setenv("RINKTRACK_CACHE", str(folder))
         yield
 
 
