@@ -10,6 +10,7 @@ from rinktrack.cli import (
     comparing,
     games,
     labelling,
+    reporting,
     revising,
     scoring,
     scouting,
@@ -33,7 +34,7 @@ app.command()(comparing.compare)
 app.command()(labelling.convert)
 app.command()(labelling.split)
 app.command()(training.train)
-for group in (revising, games, analyzing, scouting):
+for group in (revising, games, analyzing, reporting, scouting):
     app.add_typer(group.commands)
 
 

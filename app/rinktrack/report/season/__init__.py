@@ -1,0 +1,1 @@
+"""The page of some games or a season."""
