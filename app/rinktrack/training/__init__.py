@@ -11,6 +11,7 @@ _MODULES = {
     "rink": "rink.training",
     "puck": "puck.training",
     "xg": "xg",
+    "value": "value.training",
 }
 MODELS = tuple(_MODULES)
 

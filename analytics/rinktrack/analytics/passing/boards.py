@@ -56,7 +56,7 @@ def perimeter_m(rink: Rink) -> float:
 
 
 def unrolled(points: Points, rink: Rink) -> tuple[Floats, Floats, Points]:
-    """Return the way anticlockwise along the boards, the depth from them, and their normal there."""
+    """Return the way anticlockwise along the boards, the depth from them, and their normal."""
     radius_m = rink.corner_radius_m
     flat_x_m, flat_y_m = rink.length_m / 2 - radius_m, rink.width_m / 2 - radius_m
     x_m, y_m = np.abs(points.real) - flat_x_m, np.abs(points.imag) - flat_y_m

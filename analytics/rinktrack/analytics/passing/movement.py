@@ -9,7 +9,7 @@ from rinktrack.analytics.passing.plane import Points, as_points, as_velocities, 
 from rinktrack.core.arrays import Floats
 
 _ROUNDS = 4  # the length of the pass and the place of its end depend on each other
-_MIN_PASSES, _SLOWEST_MPS, _FASTEST_MPS = 30, 2.0, 45.0
+_MIN_PASSES, _SLOWEST_MPS, FASTEST_MPS = 30, 2.0, 45.0
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ DEFAULT_SPEED = PassSpeed()
 
 def fit_pass_speed(length_m: Floats, speed_mps: Floats) -> PassSpeed:
     """Fit the line to timed passes; with fewer than 30, return the default."""
-    is_timed = (length_m > 0) & (speed_mps > _SLOWEST_MPS) & (speed_mps < _FASTEST_MPS)
+    is_timed = (length_m > 0) & (speed_mps > _SLOWEST_MPS) & (speed_mps < FASTEST_MPS)
     if is_timed.sum() < _MIN_PASSES:
         return DEFAULT_SPEED
     from scipy.optimize import lsq_linear

@@ -1,4 +1,4 @@
-"""All the ways from a passer to each teammate: direct, off each of four walls, and round the rim."""
+"""The ways from a passer to each teammate: direct, off each of four walls, and round the rim."""
 
 from dataclasses import dataclass
 
@@ -123,7 +123,7 @@ def _rim_gamma(
     rink: Rink,
     speed: PassSpeed,
 ) -> Floats:
-    """With the boards unrolled into a line, a rim is a straight pass along it, the short way round."""
+    """With the boards unrolled into a line, a rim is a straight pass along it, the short way."""
     start_m, start_depth_m, start_outwards = boards.unrolled(passer, rink)
     half_m = boards.perimeter_m(rink) / 2
 

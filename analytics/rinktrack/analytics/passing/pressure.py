@@ -12,7 +12,7 @@ from rinktrack.core.rink import FOOT_M
 
 @dataclass(frozen=True)
 class PressureZone:
-    """An oval that reaches farthest towards the attacked goal. The defaults are Radke's, for hockey."""
+    """An oval that reaches farthest towards the attacked goal; by default Radke's, for hockey."""
 
     front_m: float = 15 * FOOT_M
     back_m: float = 5 * FOOT_M

@@ -1,0 +1,1 @@
+"""Fitting the possession value model."""
