@@ -5,18 +5,29 @@ import tempfile
 from pathlib import Path
 
 import accuracy
+import association
 import gpu
+import people
 import polars as pl
+import published
+import reports
 import rink_accuracy
 import rink_stills
 import scoring_speed
-import scouting
 import tracking_speed
+
+import scouting
 
 SECTIONS = {
     "memory": tracking_speed.whole_commands,  # first: a child's peak starts at its parent's size
     "pixels": accuracy.from_pixels,
-    "boxes": accuracy.from_boxes,
+    "boxes": association.scores,
+    "box-speed": association.frame_rates,
+    "detectors": published.detectors,
+    "published": published.trackers,
+    "numbers": published.numbers,
+    "people": people.on_labelled_clips,
+    "people-simulated": people.on_simulated_clips,
     "rink": rink_accuracy.on_labelled_clips,
     "simulated": rink_accuracy.on_simulated_clips,
     "others": rink_accuracy.on_other_footage,
@@ -25,6 +36,7 @@ SECTIONS = {
     "gpu": gpu.frame_rates,
     "gpu-accuracy": gpu.accuracy,
     "scoring": scoring_speed.scoring_times,
+    "report-speed": reports.speed,
     "draft": scouting.against_real_picks,
     "draft-settings": scouting.against_later_rankings,
     "draft-simulated": scouting.known_abilities,

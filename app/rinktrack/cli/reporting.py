@@ -34,6 +34,36 @@ def report(
     print(f"Written: {path}")
 
 
+@commands.command()
+def figures(
+    source: Source,
+    output: Annotated[Path, Option("--output", "-o", help="The folder for the figures.")],
+    names: Annotated[
+        list[str] | None,
+        Argument(metavar="[NAME]...", help="rink, or those of `analyze`. By default, all."),
+    ] = None,
+    file_format: Annotated[str, Option("--format", help="png, svg or pdf.")] = "png",
+    frame: Annotated[list[int] | None, Option(help="Draw this frame of a run from above.")] = None,
+    player: Annotated[list[int] | None, Option(help="Draw this player_id's heat map.")] = None,
+    season: Seasons = None,
+    game_type: GameTypes = None,
+) -> None:
+    """Save the figures of a run or of games as PNG, SVG or PDF."""
+    from rinktrack.report import write_figures
+
+    paths = write_figures(
+        source,
+        output,
+        names or (),
+        file_format=file_format,
+        seasons=season or (),
+        game_types=game_type or (),
+        frames=frame or (),
+        player_ids=player or (),
+    )
+    print(*paths, sep="\n")
+
+
 def _is_report(path: Path) -> bool:
     """An earlier report can always be made again, so it needs no --overwrite."""
     if not path.is_file():

@@ -85,7 +85,7 @@ class Coverage:
             f"{self._share(seen.null_count()):.0%}. No event is found while it is lost."
         )
         if doubtful := (events["confidence"] < SURE).sum():
-            yield f"Events under {SURE:.0%} confidence are drawn hollow: {doubtful:,} of {len(events):,}."
+            yield f"Events of under {SURE:.0%} confidence are drawn hollow: {doubtful:,} here."
         directions = self._clip.events.drop_nulls("team")["direction"]
         if "inferred" in directions:
             yield "Which way each team attacks was inferred from the goalies and the play."

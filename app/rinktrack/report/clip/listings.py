@@ -60,7 +60,7 @@ def player_table(clip: Clip) -> pl.DataFrame:
     return (
         people.sort("team", -pl.col("seen_s"), "person", nulls_last=True)
         .select(label.alias("player"), pl.exclude("track_id"), group=GROUP)
-        .with_columns(pl.col("team").replace(clip.team_names))
+        .with_columns(pl.col("team").replace(clip.group_names))
     )
 
 
@@ -87,7 +87,7 @@ def event_table(clip: Clip, players: pl.DataFrame) -> pl.DataFrame:
         "time_s",
         "frame",
         event=pl.coalesce(pl.format("{} ({})", title, "detail"), title),
-        team=pl.col("team").replace(clip.team_names),
+        team=pl.col("team").replace(clip.group_names),
         player=name_of(""),
         other_player=name_of("other_"),
         outcome=pl.coalesce("outcome", ended),

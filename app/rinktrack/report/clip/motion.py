@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from rinktrack.core.tables import BOX_COLUMNS, IS_LIVE, PUCK, conform
-from rinktrack.report.clip.source import GROUP, PERSON, Clip
+from rinktrack.report.clip.source import GROUP, PERSON, TAG, Clip
 from rinktrack.report.rendering import packed
 
 # With these, a broadcast of any length makes a page of under 25 MB.
@@ -46,7 +46,7 @@ class Motion:
             "track_id",
             "group",
             is_goalie=pl.col("role").eq_missing("goalie"),
-            tag=pl.coalesce(pl.format("#{}", "jersey"), pl.col("track_id").cast(pl.String)),
+            tag=TAG,
             person=pl.col("person").replace_strict(people, range(len(people)), default=None),
         )
         return {

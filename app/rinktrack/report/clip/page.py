@@ -14,6 +14,7 @@ from rinktrack.report.clip import listings
 from rinktrack.report.clip.coverage import Coverage
 from rinktrack.report.clip.motion import Motion
 from rinktrack.report.clip.source import Clip
+from rinktrack.report.clip.valuing import Values
 from rinktrack.report.rendering import Column, page_table, render
 
 _MARGIN_M = 0.5
@@ -26,6 +27,9 @@ def clip_page(folder: Path, page: Path) -> str:
     motion, coverage, players = Motion(clip), Coverage(clip), listings.player_table(clip)
     events = listings.event_table(clip, players)
     notes = list(coverage.notes(players, events))
+    if (values := Values.of(clip)) and len(values.by_person):
+        players = players.join(values.by_person, "person", "left", maintain_order="left")
+        notes.append(values.caveat)
     first_frame, (width, height) = clip.frames["frame"][0], clip.size_px
     data = motion.data(players["person"]) | {
         "video": clip.video_for(page),
@@ -36,6 +40,7 @@ def clip_page(folder: Path, page: Path) -> str:
         "teams": TEAMS,
         "gaps": coverage.gaps(),
         "events": _event_marks(events, first_frame),
+        "has_curve": False,
         "value": None,
         "lanes": None,
         "tables": {
@@ -43,14 +48,15 @@ def clip_page(folder: Path, page: Path) -> str:
             "events": _table(events, listings.EVENT_COLUMNS) if len(events) else None,
         },
     }
-    names = clip.team_names | {"official": "Officials", "unknown": "No team"}
+    if values:
+        data |= values.data(motion)
     return render(
         "clip.html",
         title=" – ".join(clip.clubs.values()) if len(clip.clubs) == len(TEAMS) else clip.name,
         subtitle=_subtitle(clip),
         facts=coverage.facts() | _counts(clip),
         rink=clip.rink and _drawing(clip.rink),
-        groups={group: name for group, name in names.items() if group in motion.stays["group"]},
+        groups={g: name for g, name in clip.group_names.items() if g in motion.stays["group"]},
         notes=notes,
         data=data,
     )

@@ -20,6 +20,7 @@ from rinktrack.core.tables import FRAMES, PUCK, TRACKS, conform
 # Somebody who has no player_id is known by their one track.
 PERSON = pl.coalesce("player_id", -pl.col("track_id")).alias("person")
 GROUP = pl.coalesce("team", pl.when(pl.col("role") == "official").then("role"), pl.lit("unknown"))
+TAG = pl.coalesce(pl.format("#{}", "jersey"), pl.col("track_id").cast(pl.String)).alias("tag")
 _BROWSERS_PLAY = (".mp4", ".m4v", ".mov", ".webm")
 
 
@@ -72,8 +73,9 @@ class Clip:
         return self.folder.resolve().name
 
     @property
-    def team_names(self) -> dict[str, str]:
-        return {kit: self.clubs.get(kit, f"{kit.capitalize()} kit") for kit in TEAMS}
+    def group_names(self) -> dict[str, str]:
+        teams = {kit: self.clubs.get(kit, f"{kit.capitalize()} kit") for kit in TEAMS}
+        return teams | {"official": "Officials", "unknown": "No team"}
 
     def video_for(self, page: Path) -> dict[str, Any] | None:
         """Link to the annotated video, or else to the source if a browser can play that."""

@@ -14,7 +14,7 @@ function show() {
   document.body.dataset.frame = DATA.first_frame + frame;
   $("#play").textContent = playing ? "Pause" : "Play";
   $("#position").value = frame;
-  $("#clock").value = `${clockText(times[frame])} · frame ${DATA.first_frame + frame}`;
+  $("#clock").replaceChildren(clockText(times[frame]), html("span", {}, ` · frame ${DATA.first_frame + frame}`));
   drawBoxes(moment, chosen, !(video && DATA.video.is_annotated));
   if (!timeline) return;
   drawMap(moment, chosen, $("#lanes")?.checked, choose);

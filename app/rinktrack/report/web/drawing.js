@@ -34,7 +34,7 @@ function laneMarks({ sample }) {
     return svg("polyline", {
       class: `lane ${gamma >= OPEN_GAMMA ? "open" : "tight"}`,
       points: points.join(" "),
-      "stroke-width": 0.16 + 0.35 * Math.min(gamma, 1.5),
+      "stroke-width": 0.15 + 0.2 * Math.min(gamma, 1.5),
     });
   });
 }

@@ -6,12 +6,13 @@ const SYMBOLS = {
   other: "M0,-6.5L6.5,0L0,6.5L-6.5,0Z",
 };
 const LABEL_PX = 6.2; // of one letter
+const MARK_PX = 14;
 
 // The value curve with the events above it.
 class Timeline {
   constructor(element, onSeek) {
-    Object.assign(this, { element, onSeek, left: values ? 38 : 16, top: 46 });
-    this.height = values ? 156 : 72;
+    Object.assign(this, { element, onSeek, left: DATA.has_curve ? 38 : 16, top: 46 });
+    this.height = DATA.has_curve ? 156 : 72;
     element.style.height = `${this.height}px`;
     const scrub = ({ offsetX, buttons }) => {
       const share = Math.min(Math.max((offsetX - this.left) / this.span, 0), 0.9999);
@@ -40,7 +41,7 @@ class Timeline {
     this.bottom = this.height - 20;
     this.cursor = svg("path", { class: "cursor", d: `M0,${this.top - 6}V${this.bottom + 4}` });
     this.element.replaceChildren(
-      ...this.gaps(), ...this.ticks(), ...(values ? this.curve() : []), this.cursor, ...this.events());
+      ...this.gaps(), ...this.ticks(), ...(DATA.has_curve ? this.curve() : []), this.cursor, ...this.events());
     this.show(this.frame);
   }
 
@@ -49,7 +50,7 @@ class Timeline {
       const x = this.x(Math.max(from, this.from)), width = this.x(Math.min(to, this.to)) - x;
       const band = svg("rect", { class: "gap", x, width, y: this.top, height: this.bottom - this.top });
       const label = svg("text", { class: "middle", x: x + width / 2, y: (this.top + this.bottom) / 2 + 4 }, why);
-      return values && width > LABEL_PX * why.length ? [band, label] : [band];
+      return DATA.has_curve && width > LABEL_PX * why.length ? [band, label] : [band];
     });
   }
 
@@ -90,9 +91,11 @@ class Timeline {
 
   events() {
     const shown = DATA.events.filter(({ frame }) => times[frame] >= this.from && times[frame] < this.to);
-    let freeFrom = 0;
+    let freeFrom = 0, x = -Infinity;
     return shown.map(({ frame, symbol, group, title, story, is_sure }) => {
-      const x = this.x(times[frame]), half = (LABEL_PX * title.length) / 2;
+      // A mark that would hide the one before it steps aside.
+      const due = this.x(times[frame]), half = (LABEL_PX * title.length) / 2;
+      x = Math.min(Math.max(due, x + MARK_PX), due + 2 * MARK_PX);
       const fits = x - half > freeFrom && x + half < this.element.clientWidth;
       if (fits) freeFrom = x + half + 4;
       return svg("g", {
@@ -102,7 +105,7 @@ class Timeline {
         onclick: () => this.onSeek(frame),
       },
       svg("title", {}, story),
-      svg("circle", { class: "target", r: 9 }),
+      svg("circle", { class: "target", r: MARK_PX / 2 }),
       svg("path", { d: SYMBOLS[symbol] }),
       ...(fits ? [svg("text", { class: "middle", y: -13 }, title)] : []));
     });
