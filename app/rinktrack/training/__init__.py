@@ -11,6 +11,8 @@ _MODULES = {
     "rink": "rink.training",
     "puck": "puck.training",
     "xg": "xg",
+    "gpiv": "gpiv",
+    "gim": "gim",
     "value": "value.training",
 }
 MODELS = tuple(_MODULES)
