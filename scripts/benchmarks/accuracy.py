@@ -1,10 +1,9 @@
-"""Boxes, tracks, roles and teams on the labelled clips, and tracks from given boxes."""
+"""Boxes, tracks, roles and teams on the labelled clips."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
 import polars as pl
-from measuring import unpacked
 from official import official_scores
 
 from rinktrack.core.tables import write_table
@@ -32,29 +31,6 @@ def from_pixels(data: Path, scratch: Path) -> Iterator[Row]:
             matches = evaluate(labels, run.folder, frames="labelled")
             row = {"clip": clip, "stage": tracker} | {name: official[name] for name in _SHOWN}
             yield row | _roles_and_teams(matches, labels, run)
-
-
-def from_boxes(data: Path, scratch: Path) -> Iterator[Row]:
-    sets = {
-        "hockey_tracks/val": (unpacked(data / "hockey_tracks.tar.xz", scratch) / "val", None),
-        "mot17/val_half": (unpacked(data / "mot17.tar.xz", scratch) / "val_half", "pedestrians"),
-    }
-    for name, (folder, preset) in sets.items():
-        for tracker in _TRACKERS:
-            output = folder.with_name(f"runs-{tracker}")
-            for sequence in sorted(folder.iterdir()):
-                track(sequence, output, detections="public", tracker=tracker, preset=preset)
-            yield {"set": name, "tracker": tracker} | _shown(evaluate(folder, output))
-    campus = data / "pedestrians/TUD-Campus"
-    boxes = campus / "det/det_frcnn.txt"
-    run = track(
-        campus, scratch, detections=boxes, tracker="sort", preset="pedestrians", video=False
-    )
-    yield {"set": campus.name, "tracker": "sort"} | _shown(evaluate(campus, run.folder))
-
-
-def _shown(scores: Scores) -> Row:
-    return {name: scores.combined[name] for name in _SHOWN}
 
 
 def _official_on_labelled_frames(labels: Path, run: Run, scratch: Path) -> dict[str, float]:

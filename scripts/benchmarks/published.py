@@ -9,7 +9,7 @@ import numpy as np
 from measuring import unpacked
 
 from rinktrack.core.tables import write_table
-from rinktrack.cv.crops.jersey import NumberReader
+from rinktrack.cv.crops.jersey import NumberReader, torso_crop
 from rinktrack.cv.detection.faster_rcnn.architecture import ResNetRcnnArchitecture
 from rinktrack.cv.detection.faster_rcnn.detector import FasterRcnnDetector
 from rinktrack.cv.images import read_image
@@ -35,7 +35,7 @@ def detectors(data: Path, scratch: Path) -> Iterator[Row]:
             0, named=True
         )
     large = ResNetRcnnArchitecture()  # its time does not depend on its weights
-    detector = FasterRcnnDetector(large.build().eval(), large.input_size(source.aspect), "", 0.5)
+    detector = FasterRcnnDetector(large.build().eval(), large.input_size(source.aspect), 0.5)
     yield {"detector": large.kind, "frames_per_s": _frames_per_s(detector, images[:4])}
 
 
@@ -59,7 +59,7 @@ def numbers(data: Path, _scratch: Path) -> Iterator[Row]:
     for path in sorted((data / "jersey_crops").glob("*.jpg")):
         image = read_image(path)
         true.append(int(path.stem.split("_")[1]))
-        readings.append(reader(image, np.array([[0, 0, *image.shape[1::-1]]]))[0])
+        readings.append(reader([torso_crop(image, np.array([0, 0, *image.shape[1::-1]]))])[0])
     number, chance = np.transpose(readings)
     given = chance > 0
     yield {"crops": len(true), "given": 100 * given.mean()} | {

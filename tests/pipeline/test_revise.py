@@ -8,7 +8,7 @@ from polars.testing import assert_frame_equal
 
 from rinktrack.core.errors import InputError, InputWarning
 from rinktrack.pipeline import Run, track
-from rinktrack.pipeline.pieces import load_pieces, save_piece
+from rinktrack.pipeline.piece_files import load_pieces, save_stretch
 from rinktrack.pipeline.revising import revise
 
 HEADER = "action,track_id,other_id,frame,name,number\n"
@@ -130,7 +130,7 @@ def test_a_run_outlives_its_video_and_its_roster(clip, tmp_path, write):
 
 def test_pieces_that_give_other_tracks_are_refused(run, write):
     (piece,) = load_pieces(run.folder / "pieces")
-    save_piece(replace(piece, tracklets=piece.tracklets[:3]), run.folder / "pieces")
+    save_stretch(0, [replace(piece, tracklets=piece.tracklets[:3])], run.folder / "pieces")
     with pytest.raises(InputError, match="track the video again"):
         revise(run.folder, write("name,1,,,Ek"))
     shutil.rmtree(run.folder / "pieces")
@@ -148,7 +148,7 @@ def test_a_roster_names_the_numbers_read_and_rules_out_others(full_run, write):
         numbers = np.array([21, 34, 58])[np.abs(starts.to_numpy() - x1_px) < 5]
         readings = [(frame, n, 0.9) for n in numbers[:1] for frame in tracklet.frame[::8]]
         tracklets.append(replace(tracklet, readings=np.reshape(readings, (-1, 3))))
-    save_piece(replace(piece, tracklets=tracklets), run.folder / "pieces")
+    save_stretch(0, [replace(piece, tracklets=tracklets)], run.folder / "pieces")
 
     rows = [f"{club},{number},x" for club in ("Oulu", "Pori") for number in range(70, 86)]
     rows += ["Pori,21,Ek", "Pori,34,Öhman"]

@@ -35,7 +35,7 @@ def test_real_footage_is_mapped_and_its_puck_found(vision, tmp_path):
     "name", ["pedestrians/TUD-Campus", "clips/lowres/001.avi", "clips/lowres/301.avi"]
 )
 def test_streets_and_close_ups_are_not_mapped(vision, tmp_path, name):
-    run = track(vision / name, tmp_path, video=False, end_s=1)
+    run = track(vision / name, tmp_path, video=False, end_s=1, all_frames=True)
     assert run.rink is None
     assert run.frames["image_to_rink"].is_null().all()
     assert run.tracks["x_m"].is_null().all()
@@ -97,5 +97,9 @@ def test_distance_and_top_speed_cover_only_what_was_mapped():
         "vx_mps": [6, 6, None, 1, None, None],
         "vy_mps": [8, 8, None, 0, None, None],
     }
-    table = skating_table(tables.conform(pl.DataFrame(rows, strict=False), tables.TRACKS))
-    assert table.drop("role", "team").rows() == [(1, 1, 0.5, 5, 10), (2, 0.5, 0, None, None)]
+    rows = pl.DataFrame(rows, strict=False)
+    table = skating_table(tables.conform(rows, tables.TRACKS), tables.conform(rows, tables.FRAMES))
+    assert table.select("track_id", pl.col(pl.Float64)).rows() == [
+        (1, 1, 0.5, 5, 10),
+        (2, 0.5, 0, None, None),
+    ]

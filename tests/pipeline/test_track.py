@@ -68,7 +68,7 @@ def test_ids_carry_over_from_piece_to_piece(clip, tmp_path, tracker):
 
 def test_a_piece_depends_on_its_own_frames_alone(clip, tmp_path):
     runs = [track(clip, tmp_path / str(s), piece_s=1, start_s=s, video=False) for s in (0, 1)]
-    first, second = (np.load(run.folder / "pieces/00000061.npz") for run in runs)
+    first, second = (np.load(run.folder / "pieces/000002.npz") for run in runs)
     assert all(np.array_equal(first[name], second[name], equal_nan=True) for name in first)
     assert runs[1].frames.row(0)[:2] == (31, 1.0)
 
@@ -164,7 +164,7 @@ def test_one_bad_input_does_not_stop_the_others(clip, tmp_path, cli):
         (["--start", "soon"], "not a time"),
         (["--rink", "small"], "unknown rink"),
         (["--fps", "0"], "--fps"),
-        (["--detector", "yolo"], "model 'yolo'"),
+        (["--detector", "yolo"], "detector 'yolo'"),
         (["--detections", "public"], "det/det.txt"),
         (["--config", "gone.toml"], "gone.toml"),
     ],

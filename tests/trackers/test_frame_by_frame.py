@@ -82,7 +82,7 @@ def test_a_skipped_frame_gets_predicted_boxes(make):
 def test_a_track_keeps_its_class_and_ids_are_unique_across_classes(make):
     frames = [people_at(100, 102, class_id=[0, 1])] * 6 + [people_at(100, 102, class_id=[1, 0])] * 6
     ids = ids_over(make(), [*frames, people_at(101, class_id=[1])])
-    assert (ids[5], ids[11], ids[12]) == ({0: 1, 1: 2}, {1: 1, 0: 2}, {0: 2})
+    assert (ids[5], ids[11], ids[12][0]) == ({0: 1, 1: 2}, {1: 1, 0: 2}, 2)
 
 
 @both
@@ -102,7 +102,8 @@ def test_any_input_gives_unique_ids_and_sound_boxes(make, seed):
         corner = rng.uniform(0, 60, (rng.integers(0, 7), 2))
         xyxy_px = np.hstack([corner, corner + rng.uniform(0.1, 120, corner.shape)])
         tracks = tracker.update(Observation(time_s, Detections(xyxy_px, rng.random(len(corner)))))
-        assert len(set(tracks.track_id)) == len(set(tracks.detection)) == len(tracks)
+        detected = tracks.detection[tracks.detection >= 0]
+        assert (len(set(tracks.track_id)), len(set(detected))) == (len(tracks), len(detected))
         assert Detections(tracks.xyxy_px, np.ones(len(tracks))).is_sound().all()
 
 

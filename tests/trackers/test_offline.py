@@ -32,9 +32,9 @@ def track_offline(solver, frames, pan_px=None):
 def test_a_long_gap_is_linked_and_filled_along_the_cameras_swing(offline):
     pan_px = 150 * np.sin(np.arange(100) / 12)
     true_px = 300 + 4 * np.arange(100) + pan_px
-    frames = [people_at() if 30 <= i < 70 else people_at(x) for i, x in enumerate(true_px)]
+    frames = [people_at() if 30 <= i < 68 else people_at(x) for i, x in enumerate(true_px)]
     (track,) = offline(frames, pan_px)
-    assert (~track.detected).sum() == 40
+    assert (~track.detected).sum() == 38
     assert track.xyxy_px[:, 0] == pytest.approx(true_px, abs=1)
 
 

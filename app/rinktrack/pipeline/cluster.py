@@ -74,9 +74,13 @@ def _workers(ray: Any, device: str) -> Workers:
     per_gpu = min(max(count // gpus, 1), MAX_WORKERS_PER_GPU) if gpus else 0
     # max_calls=0 keeps a worker, and so its models, after a task that used a GPU.
     needs = {"num_cpus": cores, "num_gpus": 1 / per_gpu if gpus else 0}
-    call = ray.remote(**needs, max_calls=0, max_retries=_RETRIES)(lambda task: task())
+    call = ray.remote(**needs, max_calls=0, max_retries=_RETRIES)(_call)
 
     def submit(task: Callable[[], Any]) -> Future[Any]:
         return call.remote(task).future()
 
     return Workers(submit, max(count, 1))
+
+
+def _call(task: Callable[[], Any]) -> Any:
+    return task()

@@ -1,4 +1,4 @@
-"""The Kalman filter of Deep SORT and FairMOT: on centre, aspect and height, with published noise."""
+"""The Kalman filter of Deep SORT and FairMOT: centre, aspect and height, with their noise."""
 
 import numpy as np
 

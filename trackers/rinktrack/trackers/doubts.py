@@ -9,6 +9,7 @@ from rinktrack.trackers.tracklets import History
 
 _CUT_EVERY_S = 0.15  # for as long as two people overlap
 _MIN_KIT_EVIDENCE = 3.0  # the weight of about five clear sightings, on each side of a change
+_OPPONENTS_KIT_DISTANCE = 0.3
 
 
 def doubtful_steps(history: History, gap_s: float, overlap: float) -> Bools:
@@ -39,13 +40,23 @@ def with_kit_changes(history: History, starts: Bools, min_distance: float) -> Bo
     return starts
 
 
+def are_opponents(kits: Floats, other_kits: Floats) -> Bools:
+    """Mark the pairs of summed kits that differ beyond doubt."""
+    is_known = np.minimum(kits.sum(axis=1), other_kits.sum(axis=1)) > _MIN_KIT_EVIDENCE
+    return is_known & (_kit_distances(kits, other_kits) > _OPPONENTS_KIT_DISTANCE)
+
+
+def _kit_distances(kits: Floats, other_kits: Floats) -> Floats:
+    return 1 - (unit(np.sqrt(kits)) * unit(np.sqrt(other_kits))).sum(axis=1)
+
+
 def _kit_change(evidence: Floats, min_distance: float) -> int:
     """Return the first row after the clearest change of kit, or 0 if there is none."""
     if evidence.sum() <= 2 * _MIN_KIT_EVIDENCE:
         return 0
     running = np.cumsum(evidence, axis=0)
     before, after = running[:-1], np.maximum(running[-1] - running[:-1], 0)
-    distance = 1 - (unit(np.sqrt(before)) * unit(np.sqrt(after))).sum(axis=1)
+    distance = _kit_distances(before, after)
     mass_before, mass_after = before.sum(axis=1), after.sum(axis=1)
     possible = (np.minimum(mass_before, mass_after) > _MIN_KIT_EVIDENCE) & evidence[1:].any(axis=1)
     clarity = distance * mass_before * mass_after * possible

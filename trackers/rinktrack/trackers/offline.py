@@ -12,7 +12,7 @@ from pydantic import NonNegativeFloat, PositiveFloat
 
 from rinktrack.core.settings import Settings, Share
 from rinktrack.trackers.crowd import following_the_crowd
-from rinktrack.trackers.doubts import doubtful_steps, with_kit_changes
+from rinktrack.trackers.doubts import are_opponents, doubtful_steps, with_kit_changes
 from rinktrack.trackers.linking import LinkSettings, chained, link
 from rinktrack.trackers.smoothing import fill_and_smooth
 from rinktrack.trackers.solver.graph import TRACKLET_NEIGHBOURS, Reach, build_graph
@@ -33,7 +33,7 @@ class OfflineSettings(Settings):
     cut_at_kit_change: PositiveFloat = 0.12  # cosine distance
     min_link_chance: Chance = 0.4
     link: LinkSettings = LinkSettings()
-    max_gap_s: NonNegativeFloat = 1.5
+    max_gap_s: NonNegativeFloat = 1.35  # after 40 frames at 30 a second, Vats et al. count an exit
     min_duration_s: NonNegativeFloat = 0.3
     min_mean_score: Share = 0.48
     smoothing_s: NonNegativeFloat = 0.04
@@ -81,8 +81,11 @@ def _solve(
 ) -> list[Tracklet]:
     if not tracklets:
         return []
-    graph = build_graph(Bundle.of(tracklets), timeline, Reach(gap_s, TRACKLET_NEIGHBOURS))
-    return chained(tracklets, *solver.links(graph, min_chance))
+    nodes = Bundle.of(tracklets)
+    graph = build_graph(nodes, timeline, Reach(gap_s, TRACKLET_NEIGHBOURS))
+    earlier, later = solver.links(graph, min_chance)
+    possible = ~are_opponents(nodes.kit[earlier], nodes.kit[later])
+    return chained(tracklets, earlier[possible], later[possible])
 
 
 def _lasts(tracklet: Tracklet, timeline: Timeline, duration_s: float) -> bool:

@@ -1,4 +1,4 @@
-"""Box overlaps for the trackers' inner loops, where NumPy's overhead on ten boxes would dominate."""
+"""Box overlaps for the trackers' inner loops, where NumPy's overhead would dominate."""
 
 from typing import NamedTuple
 
@@ -10,7 +10,7 @@ from rinktrack.core.compiled import compiled
 
 @compiled
 def overlaps(a: Floats, b: Floats) -> tuple[Floats, Floats]:
-    """Return the (N, M) IoU of two sets of boxes, and the share of each `a` that each `b` covers."""
+    """Return the (N, M) IoU of the boxes, and the share of each `a` that each `b` covers."""
     iou, covered = np.zeros((len(a), len(b))), np.zeros((len(a), len(b)))
     for i in range(len(a)):
         area = (a[i, 2] - a[i, 0]) * (a[i, 3] - a[i, 1])

@@ -27,10 +27,10 @@ _VELOCITY_MEMORY_S = 0.15
 
 
 class TracktorSettings(Settings):
-    min_score: Share = 0.5  # σ_active: a track ends below it
+    min_score: Share = 0.5  # sigma_active: a track ends below it
     start_score: Share = 0.8
-    max_track_iou: Share = 0.6  # λ_active: of two tracks that overlap more, the weaker ends
-    max_start_iou: Share = 0.3  # λ_new: a detection that overlaps a track more starts none
+    max_track_iou: Share = 0.6  # lambda_active: of two tracks that overlap more, the weaker ends
+    max_start_iou: Share = 0.3  # lambda_new: a detection that overlaps a track more starts none
     drop_after_s: NonNegativeFloat = 1.0
     max_distance: NonNegativeFloat = 0.5  # between embeddings, to revive a track
     min_revival_iou: Share = 0.05

@@ -86,7 +86,7 @@ def read_footage(video: LabelledVideo, detector: str, device: str) -> Footage:
 
 
 def find_labelled(detector: Detector, image: Image, xyxy_px: Floats) -> tuple[Ints, Detections]:
-    """Return which labelled boxes the detector finds, and what it and `measure_kits` make of them."""
+    """Return which labelled boxes the detector finds, with their embeddings and kits."""
     (found,) = detector([image])
     rows, columns = match(1 - boxes.iou_matrix(xyxy_px, found.xyxy_px), 0.6)
     return rows, replace(found[columns], kit=measure_kits(image, found.xyxy_px[columns]))

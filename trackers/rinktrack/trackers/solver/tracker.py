@@ -35,7 +35,7 @@ def follow_detections(
     solver: Solver,
     settings: SolverSettings,
 ) -> Iterator[Tracks]:
-    """Yield each frame's short, sure tracks. A frame that no detector saw repeats the one before."""
+    """Yield each frame's short, sure tracks. A frame that was passed over repeats the last."""
     looks = {index: seen for index, seen in enumerate(found) if seen is not None}
     usable = {i: np.flatnonzero(seen.score >= settings.min_score) for i, seen in looks.items()}
     track_id = np.empty(0, int)
