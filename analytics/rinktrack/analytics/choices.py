@@ -35,3 +35,10 @@ def rows_at_strength(rows: pl.DataFrame, strength: str | None, origin: object) -
     if len(rows) > len(chosen) and rows["strength"].null_count() == len(rows):
         raise InputError(f"{origin}: does not tell how many skaters were on; give --strength all")
     return chosen
+
+
+def rows_at_full_strength(rows: pl.DataFrame, strength: str | None, origin: object) -> pl.DataFrame:
+    """The default is five on five, and all of a game that does not tell its strength."""
+    if strength is not None:
+        return rows_at_strength(rows, strength, origin)
+    return rows.filter(at_strength("5v5") | pl.col("strength").is_null().all().over("game_id"))

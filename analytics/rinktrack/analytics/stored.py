@@ -13,6 +13,7 @@ from rinktrack.core.files import atomic_path
 from rinktrack.learning.weights import FORMAT_VERSION, WEIGHTS_FILE, open_weights
 
 Arrays = dict[str, np.ndarray]
+GAMES_TO_FIT = 300  # with fewer whole games, GPIV and GIM use their shipped models
 _SHIPPED = Path(__file__).with_name("weights")
 
 

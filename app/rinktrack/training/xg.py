@@ -10,6 +10,7 @@ from rinktrack.analytics import Games, open_games
 from rinktrack.analytics.xg.model import XgModel, fit_xg
 from rinktrack.analytics.xg.shots import shots_in_context
 from rinktrack.core.errors import InputError
+from rinktrack.training.game_split import split_games
 
 _MIN_SHOTS, _FROM_SCRATCH_SHOTS = 100, 50_000
 
@@ -25,9 +26,9 @@ def train_xg(
     With less than about half a season, the shipped model is only recalibrated: that does better.
     """
     games = open_games(data).select()
-    shots = shots_in_context(games).drop_nulls(["along_m", "across_m"])
-    is_held_out = pl.col("game_id").is_in(last_fifth(games))
-    fitting, held_out = shots.filter(~is_held_out), shots.filter(is_held_out)
+    fitting, held_out = (
+        shots_in_context(part).drop_nulls(["along_m", "across_m"]) for part in split_games(games)
+    )
     if len(fitting) < _MIN_SHOTS or held_out["is_goal"].n_unique() < 2:
         raise InputError(
             f"{games.origin}: too few games to fit xG and test it; the shipped model needs none"
@@ -39,12 +40,6 @@ def train_xg(
     )
     model.save(Path(output), scores)
     return scores
-
-
-def last_fifth(games: Games) -> list[str]:
-    """The games that every model of the metrics keeps for testing."""
-    game_ids = games.games.sort("date", "game_id")["game_id"].to_list()
-    return game_ids[len(game_ids) * 4 // 5 :]
 
 
 def xg_scores(shots: pl.DataFrame) -> dict[str, float]:

@@ -92,7 +92,9 @@ def _events(rows: pl.DataFrame) -> pl.DataFrame:
             detail=pl.when(is_penalty)
             .then(penalty.str.extract(r"^[^(]*", 0).str.to_lowercase())
             .otherwise(shot_kind("type")),
-            penalty_minutes=penalty.str.extract(r"\((\d+) min"),
+            penalty_minutes=penalty.str.replace("(maj)", "(5 min)", literal=True).str.extract(
+                r"\((\d+) min"
+            ),
             penalty_shot=pl.col("description").str.contains("(?i)penalty shot"),
             team=_team("ev_team"),
             player_id=pl.when(is_block).then(second).otherwise(first),

@@ -30,6 +30,7 @@ _NUMBERS = (
     "game_id period period_seconds home_score away_score home_skaters away_skaters"
     " penalty_minutes x y x_fixed xg"
 )
+_PULLED_GOALIE_S, _DELAYED_PENALTY_S = 360, 45
 _KEPT_NAMES = "goal shot missed_shot blocked_shot faceoff hit giveaway takeaway penalty"
 _TYPES = {name: name for name in f"{_KEPT_NAMES} period_start period_end game_end".split()} | {
     "stop": "stoppage",
@@ -111,13 +112,23 @@ def _with_lineups(rows: pl.DataFrame, players: pl.DataFrame) -> pl.DataFrame:
     for side in _SIDES:
         keys = (pl.col(f"{side}_team") + pl.col(slot) for slot in _SLOTS[side])
         people = pl.concat_list(key.replace_strict(*ids, default=None) for key in keys)
-        is_listed = pl.col(f"{side}_skaters") > 0
+        is_listed = (pl.col(f"{side}_skaters") > 0) & ~_has_lost_its_goalie(side)
         rows = rows.with_columns(
             pl.when(is_listed).then(people.list.drop_nulls()).alias(f"{side}_on_ice"),
             pl.when(is_listed).then(pl.col(f"{side}_goalie").is_null()).alias(f"{side}_net_empty"),
             pl.when(is_listed).then(f"{side}_skaters"),
         )
     return rows
+
+
+def _has_lost_its_goalie(side: str) -> pl.Expr:
+    """Where its shift chart is faulty, hockeyR lists no goalie for longer than any coach dares."""
+    is_absent, clock_s = pl.col(f"{side}_goalie").is_null(), pl.col("period_seconds")
+    spell = pl.struct("copy", "number", "period", is_absent).rle_id()
+    is_behind = 2 * pl.col(f"{side}_score") < pl.col("home_score") + pl.col("away_score")
+    is_chasing = (is_behind & (pl.col("period") == 3)).first()
+    longest_s = pl.when(is_chasing).then(_PULLED_GOALIE_S).otherwise(_DELAYED_PENALTY_S)
+    return is_absent & (clock_s.max() - clock_s.min() > longest_s).over(spell)
 
 
 def _events(rows: pl.DataFrame) -> pl.DataFrame:

@@ -1,0 +1,1 @@
+"""Counting metrics of teams and players, and what they share. See docs/analytics.md."""
