@@ -23,7 +23,7 @@ class Pace:
         def period(seconds: float, unit: int = 1) -> int:
             return max(round(seconds * fps / unit), 1) * unit
 
-        people = 1 if boxes_given else period(1 / settings.detection_hz)
+        people = 1 if boxes_given else period(1 / settings.looks_hz)
         return cls(
             people,
             period(1 / settings.puck.looks_hz),

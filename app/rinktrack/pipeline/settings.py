@@ -72,7 +72,7 @@ class RunSettings(Settings):
     hockey: bool = True  # off: no roles, no teams, nothing that assumes the game
     officials_in_mot: bool = True
     all_frames: bool = False  # on: adverts and close-ups are not skipped
-    detection_hz: PositiveFloat = 30  # frames in between still get their rows
+    detection_hz: PositiveFloat | None = None  # see `looks_hz`; every frame still gets its rows
     piece_s: PositiveFloat = 60
     rink: RinkSettings = RinkSettings()
     puck: PuckSettings = PuckSettings()
@@ -88,6 +88,11 @@ class RunSettings(Settings):
     @field_serializer("tracker", "detector", when_used="json")
     def _by_name(self, choice: str | plugins.Maker) -> str:
         return plugins.name_of(choice)
+
+    @property
+    def looks_hz(self) -> float:
+        """`offline` sees both sides of each gap, and scores no less with half the looks."""
+        return self.detection_hz or (15 if self.tracker == "offline" else 30)
 
     @property
     def uses_solver(self) -> bool:

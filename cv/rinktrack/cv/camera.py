@@ -16,6 +16,8 @@ _MIN_CORNERS = 12
 _MIN_FOLLOWED_SHARE = 0.2
 _SUDDEN_FALL = 0.4  # to this much of the share one frame earlier
 _MIN_INLIERS = 8
+_MAX_GAP_TO_COMPARE_PEOPLE_S = 0.09
+_TOP_SPEED_HEIGHTS_PER_S = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,22 +76,22 @@ class CameraWatcher:
             step = self._compare(self._reference, sketch)
         self._reference = sketch
         if people_px is not None:
-            if time_s - self._people_s < 0.09 and self._people_jumped(people_px, step.motion):
+            if self._people_jumped(people_px, step.motion, time_s - self._people_s):
                 step = CameraStep(None, is_cut=True)
             self._people_px, self._people_s = people_px, time_s
         if step.is_cut and people_px is None:
             self._people_px = np.empty((0, 4))
         return step
 
-    def _people_jumped(self, people_px: Floats, motion: Floats | None) -> bool:
+    def _people_jumped(self, people_px: Floats, motion: Floats | None, gap_s: float) -> bool:
         """An edit between two moments from one camera keeps the arena but moves the people."""
         count = min(len(people_px), len(self._people_px))
-        if count < 4 or motion is None:
+        if count < 4 or motion is None or gap_s > _MAX_GAP_TO_COMPARE_PEOPLE_S:
             return False
-        carried_px = (self._people_px.reshape(-1, 2) @ motion[:, :2].T + motion[:, 2]).reshape(
-            -1, 4
-        )
-        stayed = boxes.iou_matrix(carried_px, people_px).max(axis=1) > 0.3
+        carried_px = boxes.centres(self._people_px) @ motion[:, :2].T + motion[:, 2]
+        moved_px = np.linalg.norm(carried_px[:, None] - boxes.centres(people_px), axis=2)
+        reach_px = (0.15 + _TOP_SPEED_HEIGHTS_PER_S * gap_s) * boxes.sizes(self._people_px)[:, 1]
+        stayed = moved_px.min(axis=1) < reach_px
         return bool(stayed.sum() < 0.35 * count)
 
     def _compare(self, before: Sketch, after: Sketch) -> CameraStep:
