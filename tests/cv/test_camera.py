@@ -54,7 +54,7 @@ def test_an_edit_that_keeps_the_view_but_moves_the_people_is_a_cut(game):
 
 
 @pytest.mark.parametrize("shade", [0, 235, 255])
-def test_featureless_frames_have_no_estimate_and_the_next_one_recovers(game, shade):
+def test_case_14_featureless_frames_have_no_estimate_and_the_next_one_recovers(game, shade):
     images = [game.render(2 + frame / 30).image for frame in range(5)]
     images[2][:] = images[3][:] = shade
     steps = watch(images)

@@ -18,7 +18,7 @@ def noise(count):
 
 
 @pytest.mark.parametrize("rate", [Fraction(30000, 1001), Fraction(60000, 1001)])
-def test_a_fractional_rate_is_kept_exactly(tmp_path, rate):
+def test_case_01_a_fractional_rate_is_kept_exactly(tmp_path, rate):
     path = encode(tmp_path / "a.mp4", [shade(1, (16, 16))] * 4000, rate)
     source = open_source(path)
     *_, last = source.frames()
@@ -26,13 +26,13 @@ def test_a_fractional_rate_is_kept_exactly(tmp_path, rate):
     assert (last.number, last.time_s) == (4000, pytest.approx(float(3999 / rate), abs=1e-6))
 
 
-def test_uneven_frames_keep_their_own_times(tmp_path):
+def test_case_02_uneven_frames_keep_their_own_times(tmp_path):
     times_s = np.r_[0, np.random.default_rng(1).uniform(0.01, 0.2, 39).cumsum()]
     frames = read_all(write_at_times(tmp_path / "a.mp4", SHADES, times_s))
     assert [time_s for _, time_s, _ in frames] == pytest.approx(times_s, abs=1e-4)
 
 
-def test_starting_part_way_equals_reading_from_the_start(tmp_path):
+def test_case_03_starting_part_way_equals_reading_from_the_start(tmp_path):
     source = open_source(encode(tmp_path / "a.mp4", noise(40)))
     part, whole = list(between(source, 0.5, 1.0)), read_all(source.path)[15:30]
     assert [(frame.number, frame.time_s) for frame in part] == [frame[:2] for frame in whole]
@@ -70,7 +70,7 @@ def test_an_interlaced_frame_shows_one_moment(tmp_path):
 
 
 @pytest.mark.parametrize(("rotation", "corner"), [(90, (-1, 0)), (-90, (0, -1)), (180, (-1, -1))])
-def test_a_rotation_tag_gives_upright_frames(tmp_path, rotation, corner):
+def test_case_04_a_rotation_tag_gives_upright_frames(tmp_path, rotation, corner):
     image = np.zeros((32, 64, 3), np.uint8)
     image[:16, :16] = 255
     path = encode(tmp_path / "a.mp4", [image] * 3, rotation=rotation)
@@ -83,7 +83,7 @@ def test_a_rotation_tag_gives_upright_frames(tmp_path, rotation, corner):
     assert upright[corner].min() > 200
 
 
-def test_a_change_of_resolution_stays_in_the_first_pixel_space(tmp_path):
+def test_case_05_a_change_of_resolution_stays_in_the_first_pixel_space(tmp_path):
     large = encode(tmp_path / "a.ts", [shade(n, (192, 108)) for n in range(1, 11)])
     small = encode(tmp_path / "b.ts", [shade(n, (128, 72)) for n in range(11, 21)])
     (tmp_path / "both.ts").write_bytes(large.read_bytes() + small.read_bytes())
@@ -102,7 +102,7 @@ def test_other_containers_give_the_same_frames_and_times(tmp_path, name, codec):
     assert times_s == pytest.approx(np.arange(40) / 25, abs=1e-3)
 
 
-def test_written_video_plays_in_a_browser_and_keeps_its_length_and_colours(tmp_path):
+def test_case_07_written_video_plays_in_a_browser_and_keeps_its_length_and_colours(tmp_path):
     red = np.full((37, 65, 3), (40, 40, 200), np.uint8)
     path = write_at_times(tmp_path / "a.mp4", [red] * 50, np.arange(50) / 25, fps=25)
     with av.open(str(path)) as container:

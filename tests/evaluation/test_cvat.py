@@ -16,7 +16,7 @@ def cvat_file(tmp_path, task, *boxes):
     return tmp_path / "a.xml"
 
 
-def test_outside_ends_a_stretch_and_key_frames_are_interpolated(tmp_path):
+def test_case_24_outside_ends_a_stretch_and_key_frames_are_interpolated(tmp_path):
     attributes = '<attribute name="Team">white</attribute><attribute name="jersey">19</attribute>'
     keys = box(0, 0, inner=attributes), box(2, 20), box(3, 20, outside=1), box(7, 70)
     boxes = read_labels(cvat_file(tmp_path, "<size>9</size>", *keys)).boxes
@@ -25,7 +25,7 @@ def test_outside_ends_a_stretch_and_key_frames_are_interpolated(tmp_path):
 
 
 @pytest.mark.parametrize("frames", [(100, 110, 115), (0, 2, 3)])
-def test_a_frame_step_puts_labels_on_the_videos_frames(tmp_path, frames):
+def test_case_25_a_frame_step_puts_labels_on_the_videos_frames(tmp_path, frames):
     task = "<size>5</size><start_frame>100</start_frame><frame_filter>step=5</frame_filter>"
     path = cvat_file(tmp_path, task, box(frames[0], 0), box(frames[1], 2), box(frames[2], 2, 1))
     write_labels(read_labels(path), tmp_path / "again.xml")

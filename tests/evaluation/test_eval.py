@@ -1,6 +1,7 @@
 import io
 import json
 
+import numpy as np
 import polars as pl
 import pytest
 
@@ -17,7 +18,7 @@ def files(tmp_path):
     return write
 
 
-def test_two_files_anywhere_give_a_table_json_and_csv(files, cli):
+def test_case_19_two_files_anywhere_give_a_table_json_and_csv(files, cli):
     paths = files(standing(1, range(1, 11)), standing(7, range(1, 6)) + standing(8, range(6, 11)))
     combined = json.loads(cli("eval", *paths, "--json")[1])["combined"]
     expected = {"HOTA": 70.711, "MOTA": 90, "IDF1": 50, "IDSW": 1}
@@ -28,6 +29,12 @@ def test_two_files_anywhere_give_a_table_json_and_csv(files, cli):
     assert "70.711" in cli("eval", *paths)[1]
 
 
+def test_case_23_scoring_works_on_current_numpy(files):
+    assert int(np.__version__.partition(".")[0]) >= 2
+    truth, _ = files(standing(1, range(1, 11)), [])
+    assert evaluate(truth, truth).combined["IDF1"] == 100
+
+
 def test_an_empty_result_is_a_valid_score(files):
     scores = evaluate(*files(standing(1, range(1, 11)), []))
     assert [scores.combined[name] for name in ("HOTA", "MOTA", "FN", "ML")] == [0, 0, 10, 1]
@@ -35,7 +42,7 @@ def test_an_empty_result_is_a_valid_score(files):
     assert scores.pan_switches()["pan_switches_share"].is_null().all()
 
 
-def test_frames_counted_from_0_get_a_message_that_names_the_option(files):
+def test_case_18_frames_counted_from_0_get_a_message_that_names_the_option(files):
     paths = files(standing(1, range(1, 11)), standing(1, range(10)))
     with pytest.raises(InputError, match=r"mine.txt: starts at frame 0.*--shift-result 1"):
         evaluate(*paths)
@@ -44,7 +51,7 @@ def test_frames_counted_from_0_get_a_message_that_names_the_option(files):
         evaluate(*paths[::-1])
 
 
-def test_a_labelled_stretch_is_scored_alone_and_stated(files, cli, tmp_path):
+def test_case_20_a_labelled_stretch_is_scored_alone_and_stated(files, cli, tmp_path):
     truth = standing(1, range(372, 801))
     paths = files(truth, standing(1, range(1, 1201)))
     _, output, _ = cli("eval", *paths)
@@ -64,7 +71,7 @@ def test_labels_on_every_fifth_frame_need_the_option(files):
     assert scores.pan_switches(2)["label_gaps"].to_list() == [0, 0]
 
 
-def test_an_id_twice_in_a_frame_names_file_line_frame_and_id(files):
+def test_case_22_an_id_twice_in_a_frame_names_file_line_frame_and_id(files):
     paths = files(standing(1, range(1, 5)), [*standing(7, range(1, 5)), *standing(7, [3], 99)])
     with pytest.raises(InputError, match=r"mine.txt, line 5, frame 3: id 7 stands twice"):
         evaluate(*paths)
@@ -99,7 +106,7 @@ def returning(files):
     return files(truth, result + standing(21, range(1, 41), 200) + standing(22, range(41, 81), 200))
 
 
-def test_switches_are_listed_and_agree_with_the_count(returning, cli, tmp_path):
+def test_case_21_switches_are_listed_and_agree_with_the_count(returning, cli, tmp_path):
     _, output, _ = cli("eval", *returning, "--switches", tmp_path / "switches.csv", "--json")
     listed = pl.read_csv(tmp_path / "switches.csv").drop("sequence").rows()
     assert listed == [(41, 2, 21, 22, 40, 0), (71, 1, 11, 12, 10, 61)]

@@ -20,7 +20,7 @@ from videos import encode, read_all, write_at_times
 
 def test_a_run_has_the_documented_files_and_tables(clip_run):
     names = {"run.json", "frames.parquet", "tracks.parquet", "mot.txt", "annotated.mp4", "pieces"}
-    names |= {"puck.parquet", "skating.parquet", "events.parquet"}
+    names |= {"puck.parquet", "skating.parquet", "events.parquet", "report.html"}
     assert {path.name for path in clip_run.folder.iterdir()} == names
     assert (clip_run.tracks.schema, clip_run.frames.schema) == (tables.TRACKS, tables.FRAMES)
     assert clip_run.frames["frame"].to_list() == list(range(1, 91))
@@ -73,7 +73,7 @@ def test_a_piece_depends_on_its_own_frames_alone(clip, tmp_path):
     assert runs[1].frames.row(0)[:2] == (31, 1.0)
 
 
-def test_no_id_crosses_a_cut(tmp_path):
+def test_case_06_no_id_crosses_a_cut(tmp_path):
     games = Broadcast(1, 1), Broadcast(2, 1)
     images = [game.render(frame / 30).image for game in games for frame in range(15)]
     video = write_at_times(tmp_path / "a.mp4", images, np.arange(30) / 30)
@@ -105,7 +105,7 @@ def test_a_clip_with_nobody_gives_empty_tables(tmp_path, cli):
     assert "nobody" in output
 
 
-def test_the_command_takes_non_ascii_paths_and_says_what_it_wrote(clip, tmp_path, cli):
+def test_case_08_the_command_takes_non_ascii_paths_and_says_what_it_wrote(clip, tmp_path, cli):
     folder = tmp_path / "Kärpät – Ässät [1]"
     folder.mkdir()
     shutil.copy(clip / "video.mp4", folder / "erä 1.mp4")

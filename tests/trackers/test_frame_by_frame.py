@@ -21,7 +21,7 @@ def ids_over(tracker, frames, fps=30, motion=None):
 
 
 @both
-def test_empty_frames_give_the_usual_shapes_and_age_lost_tracks(make):
+def test_case_09_empty_frames_give_the_usual_shapes_and_age_lost_tracks(make):
     tracks = make().update(Observation(0, Detections.empty()))
     assert (tracks.track_id.shape, tracks.xyxy_px.shape) == ((0,), (0, 4))
     ids = ids_over(make(), [people_at(100)] * 9 + [people_at()] * 90 + [people_at(100)] * 9)
@@ -29,7 +29,7 @@ def test_empty_frames_give_the_usual_shapes_and_age_lost_tracks(make):
 
 
 @both
-def test_two_trackers_do_not_disturb_each_other(make):
+def test_case_10_two_trackers_do_not_disturb_each_other(make):
     frames = [people_at(100 + i, *([500] if i > 10 else [])) for i in range(30)]
     first, second, together = make(), make(), []
     for index, found in enumerate(frames):
@@ -42,7 +42,7 @@ def test_two_trackers_do_not_disturb_each_other(make):
 
 
 @both
-def test_finished_tracks_are_let_go(make):
+def test_case_11_finished_tracks_are_let_go(make):
     tracker, sizes = make(), []
     for index in range(6000):
         found = people_at(index // 6 % 20 * 500, embedding=[[1.0, 0]])
@@ -55,7 +55,7 @@ def test_finished_tracks_are_let_go(make):
 
 @pytest.mark.parametrize("fps", [12.5, 25, 30, 60])
 @pytest.mark.parametrize(("hidden_s", "last_id"), [(0.8, 1), (1.2, 2)])
-def test_a_lost_player_is_remembered_for_the_same_time_at_any_rate(fps, hidden_s, last_id):
+def test_case_12_a_lost_player_is_remembered_for_the_same_time_at_any_rate(fps, hidden_s, last_id):
     times_s = np.arange(3 * fps) / fps
     frames = [people_at() if 1 < t < 1 + hidden_s else people_at(100 + 150 * t) for t in times_s]
     assert ids_over(OnlineTracker(), frames, fps)[-1] == {0: last_id}
@@ -79,14 +79,14 @@ def test_a_skipped_frame_gets_predicted_boxes(make):
 
 
 @both
-def test_a_track_keeps_its_class_and_ids_are_unique_across_classes(make):
+def test_case_15_a_track_keeps_its_class_and_ids_are_unique_across_classes(make):
     frames = [people_at(100, 102, class_id=[0, 1])] * 6 + [people_at(100, 102, class_id=[1, 0])] * 6
     ids = ids_over(make(), [*frames, people_at(101, class_id=[1])])
     assert (ids[5], ids[11], ids[12][0]) == ({0: 1, 1: 2}, {1: 1, 0: 2}, 2)
 
 
 @both
-def test_degenerate_boxes_are_dropped_and_counted(make):
+def test_case_16_degenerate_boxes_are_dropped_and_counted(make):
     bad = [[5, 5, 5, 50], [50, 50, 40, 90], [np.nan, 0, 9, 9], [0, 0, np.inf, 9]]
     found = Detections(np.vstack([bad, people_at(100).xyxy_px]), np.full(5, 0.9))
     with pytest.warns(InputWarning, match="dropped 4 boxes"):
@@ -120,7 +120,7 @@ def test_low_scores_continue_a_track_but_never_start_one():
 
 
 @pytest.mark.parametrize("cue", ["embedding", "kit"])
-def test_appearance_decides_who_is_who_after_a_scrum(cue):
+def test_case_13_appearance_decides_who_is_who_after_a_scrum(cue):
     def scene(**looks):
         return (
             [people_at(100, 130, **looks)] * 15

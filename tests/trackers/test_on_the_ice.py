@@ -66,7 +66,7 @@ def followed(*candidates, box_px=(0, 0, 30, 80), is_mapped=True):
 BOUNCE_PX = np.column_stack([1200 - np.abs(FRAME - 45) * 25.0, 200 + 3.0 * FRAME])
 
 
-def test_a_small_fast_puck_is_one_path_and_its_bounce_stays_sharp():
+def test_case_17_a_small_fast_puck_is_one_path_and_its_bounce_stays_sharp():
     rng = np.random.default_rng(0)
     clutter = rng.random(90) < 0.3, rng.uniform(0, 700, (90, 2)), 0.8
     mark_on_the_glass = slice(None), np.tile([300.0, 600], (90, 1)), 0.7

@@ -21,9 +21,8 @@ from rinktrack.cli.terminal import show_error, show_warning
 from rinktrack.core.errors import USER_MISTAKES, InputWarning
 
 app = typer.Typer(
-    help="Trajectories from ice-hockey broadcast video, and scores for any tracker.",
+    help="Trajectories from ice-hockey video, scores for any tracker, and metrics for a season.",
     no_args_is_help=True,
-    add_completion=False,
     pretty_exceptions_enable=False,
 )
 app.command()(tracking.demo)

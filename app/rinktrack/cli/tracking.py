@@ -51,6 +51,7 @@ def track(
     rink_points: Annotated[Path | None, Option(help="Pixels and their metres, to map by.")] = None,
     draw_rink: Annotated[bool, Option("--draw-rink", help="Draw the fitted lines too.")] = False,
     no_video: Annotated[bool, Option("--no-video", help="Skip annotated.mp4.")] = False,
+    no_report: Annotated[bool, Option("--no-report", help="Skip report.html.")] = False,
     players_only: Annotated[
         bool, Option("--players-only", help="Skip rink, puck, numbers and events.")
     ] = False,
@@ -83,6 +84,7 @@ def track(
         attacks_right=attacks_right,
         roster=roster,
         video=False if no_video else None,
+        report=False if no_report else None,
         players_only=players_only or None,
         all_frames=all_frames or None,
         rink=({"size": rink, "dimensions": None} if rink else {})

@@ -22,6 +22,7 @@ from rinktrack.pipeline.settings import TRACKERS, load_settings
 from rinktrack.pipeline.tracking import track
 
 _SHOWN = ("IDF1", "MOTA", "IDSW", "FP", "FN", "HOTA")
+_TRACKS_ONLY: dict[str, Any] = {"video": False, "report": False, "players_only": True}
 _PAN = ("label_gaps_share", "pan_switches_share")
 
 
@@ -51,7 +52,7 @@ def compare(
             frame_count, seconds = 0, 0.0
             for name, (source, boxes) in sources.items():
                 given = {"tracker": tracker, "detections": boxes, "on_progress": on_progress}
-                run = track(source, folder, video=False, players_only=True, **given | options)
+                run = track(source, folder, **_TRACKS_ONLY | given | options)
                 shutil.copy(run.folder / MOT_FILE, folder / f"{name}.txt")
                 frame_count += len(run.frames)
                 seconds += run.info["seconds"]["analysis"] + run.info["seconds"]["merge"]

@@ -10,17 +10,22 @@ from rinktrack.pipeline.progress import OnProgress, counted, timed
 from rinktrack.pipeline.run import VIDEO_FILE, Run, write_info
 from rinktrack.pipeline.settings import RunSettings
 from rinktrack.report.video import Annotations, write_annotated_video
+from rinktrack.report.writing import REPORT_FILE, write_report
 
 
 def present(
     run: Run, settings: RunSettings, source: str | Path, on_progress: OnProgress | None
 ) -> None:
     """Make what the settings ask for and the folder still lacks."""
-    wants_video = settings.video and run.info["source"]["has_pictures"]
-    if wants_video and not (run.folder / VIDEO_FILE).exists():
+    if not run.info["source"]["has_pictures"]:
+        return
+    if settings.video and not (run.folder / VIDEO_FILE).exists():
+        (run.folder / REPORT_FILE).unlink(missing_ok=True)  # it would play the source instead
         with timed(run.info["seconds"], "video"):
             draw_video(run, source, settings.rink.draw_lines, on_progress)
         write_info(run.folder, run.info)
+    if settings.report and not (run.folder / REPORT_FILE).exists():
+        write_report(run.folder)
 
 
 def draw_video(

@@ -17,6 +17,7 @@ from rinktrack.pipeline.run import INFO_FILE, PIECES_FOLDER, VIDEO_FILE, Run, wr
 from rinktrack.pipeline.settings import RunSettings
 from rinktrack.pipeline.stored_mapping import StoredMapper
 from rinktrack.pipeline.workspace import Workspace
+from rinktrack.report.writing import REPORT_FILE, write_report
 from rinktrack.trackers.people.roster import Listed, read_roster
 
 
@@ -43,6 +44,8 @@ def revise(
                 draw_video(run, run.info["source"]["path"], settings.rink.draw_lines, on_progress)
             except InputError as error:
                 warn(f"{VIDEO_FILE} is left as it was: {error}")
+        if (run.folder / REPORT_FILE).exists():
+            write_report(run.folder)
     return run
 
 

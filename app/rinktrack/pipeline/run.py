@@ -11,12 +11,12 @@ from rinktrack.core.errors import InputError
 from rinktrack.core.files import atomic_path, read_text
 from rinktrack.core.rink import Rink
 from rinktrack.pipeline.events import EVENTS_FILE
+from rinktrack.report.writing import REPORT_FILE
 
 FORMAT_VERSION = 1
 INFO_FILE, FRAMES_FILE, TRACKS_FILE = "run.json", "frames.parquet", "tracks.parquet"
 PUCK_FILE, SKATING_FILE = "puck.parquet", "skating.parquet"
 MOT_FILE, VIDEO_FILE, PIECES_FOLDER = "mot.txt", "annotated.mp4", "pieces"
-REPORT_FILE = "report.html"
 OPTIONAL_FILES = (PUCK_FILE, SKATING_FILE, EVENTS_FILE, VIDEO_FILE, REPORT_FILE)
 BEING_REPLACED = "being_replaced"  # all that run.json says while its files are swapped
 

@@ -8,8 +8,8 @@ from typing import Protocol
 
 from rinktrack.core.arrays import Image
 from rinktrack.core.errors import InputError
+from rinktrack.core.picture_size import MAX_SIDE_PX
 
-MAX_SIDE_PX = 16_384
 _ROUNDING_S = 1e-6
 
 
