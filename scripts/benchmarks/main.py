@@ -7,8 +7,10 @@ from pathlib import Path
 import accuracy
 import association
 import gpu
+import pass_metrics
 import people
 import polars as pl
+import possession_value
 import published
 import reports
 import rink_accuracy
@@ -42,6 +44,13 @@ SECTIONS = {
     "draft-simulated": scouting.known_abilities,
     "habits": scouting.planted_links,
     "scouting-speed": scouting.speed,
+    "pass-types": pass_metrics.types_of_simulated_passes,
+    "pass-movement": pass_metrics.expected_movement,
+    "lane-speed": pass_metrics.lane_speed,
+    "value-models": possession_value.held_out_scores,
+    "value-danger": possession_value.danger,
+    "value-speed": possession_value.speed,
+    "snapshot-speed": possession_value.snapshot_speed,
 }
 
 

@@ -14,6 +14,11 @@ def inside(points: Points, rink: Rink, margin_m: float = 0.05) -> Points:
     return as_points(rink.keep_inside(as_xy(points), margin_m))
 
 
+def depth_m(points: Points, rink: Rink) -> Floats:
+    """How far from the boards, up to the radius of the corners."""
+    return -rink.beyond_boards_m(as_xy(points))
+
+
 def mirrored_vectors(vectors: Points) -> Points:
     """Return (..., 4) images, one in each straight wall."""
     return -(_OUTWARDS**2) * vectors.conj()[..., None]
@@ -34,7 +39,9 @@ def bank_points(passer: Points, receiver: Points, rink: Rink) -> tuple[Points, B
     is_flat = (
         np.abs(dot(contact, 1j * _OUTWARDS)) <= _half_sizes_m(rink)[::-1] - rink.corner_radius_m
     )
-    is_stopped = meets_net(passer[..., None], contact, rink) | meets_net(contact, receiver, rink)
+    ends = np.empty((2, *contact.shape), complex)
+    ends[0], ends[1] = passer[..., None], receiver
+    is_stopped = meets_net(ends, contact, rink).any(axis=0)
     return contact, is_flat & ~is_stopped
 
 

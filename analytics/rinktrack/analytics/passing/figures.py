@@ -60,7 +60,7 @@ def draw_bank_passes(
     mesh = ax.pcolormesh(*edges, np.ma.masked_equal(counts.T, 0), cmap=SEQUENTIAL, vmin=0, zorder=0)
     ax.figure.colorbar(mesh, ax=ax, shrink=0.6, label="Passes")
     ax.set_title(
-        f"{len(banks):,} completed 1-bank passes{f', {position}' * bool(position)}, attacking right"
+        f"Completed 1-bank passes: {len(banks):,}{f', {position}' * bool(position)}, attacking right"
     )
     return ax
 

@@ -41,8 +41,9 @@ def lane_gamma(
 
 def gamma_of(passer: Points, receiver: Points, opponents: Points) -> Floats:
     """`lane_gamma` for points."""
-    shape = np.broadcast_shapes(passer.shape, receiver.shape, opponents.shape[:-1])
-    count, size = math.prod(shape), opponents.shape[-1]
+    every = np.broadcast(passer[..., None], receiver[..., None], opponents)
+    shape, size = every.shape[:-1], every.shape[-1]
+    count = math.prod(shape)
     way, offsets = np.empty(shape, complex), np.empty((*shape, size), complex)
     np.subtract(receiver, passer, out=way)
     np.subtract(opponents, passer[..., None], out=offsets)

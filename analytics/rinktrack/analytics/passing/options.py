@@ -25,7 +25,11 @@ _RIM_TURN_DEG = 45
 @dataclass(frozen=True, eq=False)
 class Lanes:
     gamma: Floats  # (..., R, 6) in the order of LANES; NaN where there is no such path
-    reception_xy: Floats  # (..., R, 2), where a direct pass meets each receiver
+    reception: Points  # (..., R), where a direct pass meets each receiver
+
+    @property
+    def reception_xy(self) -> Floats:
+        return as_xy(self.reception)
 
     @property
     def direct(self) -> Floats:
@@ -99,15 +103,13 @@ def lanes_of(
     direct = _moving_gamma(passer, ends[..., 0], rivals, rivals_mps, speed)
     direct[boards.meets_net(passer, ends[..., 0], rink)] = np.nan
     images = boards.mirrored(rivals, rink), boards.mirrored_vectors(rivals_mps)
-    doubled = (
-        np.concatenate(np.broadcast_arrays(real[..., None, :], image.swapaxes(-1, -2)), axis=-1)
-        for real, image in zip((rivals, rivals_mps), images, strict=True)
-    )
-    banks = _moving_gamma(origins[..., 1:], ends[..., 1:], next(doubled), next(doubled), speed)
+    twice = _side_by_side(rivals[..., None, :], images[0].swapaxes(-1, -2))
+    twice_mps = _side_by_side(rivals_mps[..., None, :], images[1].swapaxes(-1, -2))
+    banks = _moving_gamma(origins[..., 1:], ends[..., 1:], twice, twice_mps, speed)
     banks[~boards.bank_points(passer, ends[..., 1:], rink)[1]] = np.nan
     rim = _rim_gamma(passer, teammates, opponents, rink, speed)
     gamma = np.concatenate([direct[..., None], banks, rim[..., None]], axis=-1)
-    return Lanes(gamma, as_xy(ends[..., 0]))
+    return Lanes(gamma, ends[..., 0])
 
 
 def _moving_gamma(
@@ -124,24 +126,25 @@ def _rim_gamma(
     speed: PassSpeed,
 ) -> Floats:
     """With the boards unrolled into a line, a rim is a straight pass along it, the short way."""
-    start_m, start_depth_m, start_outwards = boards.unrolled(passer, rink)
-    half_m = boards.perimeter_m(rink) / 2
+    count, half_m = teammates[0].shape[-1], boards.perimeter_m(rink) / 2
+    places = _side_by_side(passer, teammates[0], opponents[0])
+    along_m, depth_m, outwards = boards.unrolled(places, rink)
+    mates, others = np.s_[..., 1 : count + 1], np.s_[..., None, count + 1 :]
+    is_by_wall = np.maximum(depth_m[..., :1], depth_m[mates]) < _RIM_DEPTH_M
+    turns = dot(outwards[mates], outwards[..., :1]) < np.cos(np.radians(_RIM_TURN_DEG))
+    ahead_m = (along_m - along_m[..., :1] + half_m) % (2 * half_m) - half_m
+    velocity = -1j * outwards.conj() * _side_by_side(0 * passer, teammates[1], opponents[1])
+    origin, rivals = np.zeros_like(passer), (ahead_m + 1j * depth_m)[others]
+    ends = meeting_point(origin, ahead_m[mates] + 0j, velocity[mates].real + 0j, speed)
+    moved, _ = as_puck_goes_by(origin, ends, rivals, velocity[others], speed)
+    moved.imag = np.maximum(moved.imag, 0)  # nobody leaves the ice
+    return np.where(is_by_wall & turns, gamma_of(origin, ends, moved), np.nan)
 
-    def straightened(places: Points, velocity: Points) -> tuple[Points, Points, Points]:
-        along_m, depth_m, outwards = boards.unrolled(places, rink)
-        ahead_m = (along_m - start_m + half_m) % (2 * half_m) - half_m
-        return ahead_m + 1j * depth_m.clip(0), -1j * velocity * outwards.conj(), outwards
 
-    receivers, velocity, outwards = straightened(*teammates)
-    rivals, rivals_mps, _ = straightened(*opponents)
-    origin = np.zeros_like(passer)
-    ends = meeting_point(origin, receivers.real + 0j, velocity.real + 0j, speed)
-    moved, _ = as_puck_goes_by(origin, ends, rivals[..., None, :], rivals_mps[..., None, :], speed)
-    gamma = gamma_of(origin, ends, moved.real + 1j * moved.imag.clip(0))  # nobody leaves the ice
-    turns = dot(outwards, start_outwards) < np.cos(np.radians(_RIM_TURN_DEG))
-    return np.where(
-        turns & (np.maximum(start_depth_m, receivers.imag) < _RIM_DEPTH_M), gamma, np.nan
-    )
+def _side_by_side(*groups: Points) -> Points:
+    """Join on the last axis, and broadcast the others."""
+    zero = sum(np.zeros((*group.shape[:-1], 1)) for group in groups)
+    return np.concatenate([group + zero for group in groups], axis=-1)
 
 
 def _largest(values: Floats) -> Ints:

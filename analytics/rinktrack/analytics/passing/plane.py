@@ -23,7 +23,7 @@ def as_points(xy: ArrayLike) -> Points:
 
 
 def as_xy(points: Points) -> Floats:
-    return np.stack([points.real, points.imag], axis=-1)
+    return np.array(points, complex, order="C")[..., None].view(float)
 
 
 def as_velocities(xy_mps: ArrayLike | None, places: Points) -> Points:

@@ -46,7 +46,7 @@ def pressure_of(
     offsets: Points, closing: Points, to_goal: Points, zone: PressureZone = HOCKEY
 ) -> Floats:
     """`pressure` from the opponents' places and velocities, both relative to the player."""
-    both = np.stack(np.broadcast_arrays(offsets, offsets + zone.look_ahead_s * closing))
+    both = np.array([offsets + ahead_s * closing for ahead_s in (0, zone.look_ahead_s)])
     distance_m = np.abs(both)
     z = (1 + dot(both, unit(to_goal)[..., None]) / (distance_m + 1e-9)) / 2
     reach_m = zone.back_m + (zone.front_m - zone.back_m) * z * (z * z + 0.3) / 1.3

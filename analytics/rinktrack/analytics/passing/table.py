@@ -7,7 +7,7 @@ from rinktrack.analytics.passing.flights import flight_s, puck_paths, receivers_
 from rinktrack.analytics.passing.movement import FASTEST_MPS, PassSpeed
 from rinktrack.analytics.passing.options import LANES, Lanes, gamma_ratio, lanes_of
 from rinktrack.analytics.passing.paths import PassTypeSettings
-from rinktrack.analytics.passing.plane import NOWHERE, as_points, as_xy, known_or_zero
+from rinktrack.analytics.passing.plane import NOWHERE, as_xy, known_or_zero
 from rinktrack.analytics.passing.pressure import pressure
 from rinktrack.analytics.passing.targets import target_slots
 from rinktrack.analytics.snapshots.arrays import Snapshots
@@ -54,7 +54,7 @@ def passes_of(
     arrived = receivers_on_arrival(game, passes, seconds)
     errors_m = [
         np.abs(arrived - _of_teammate(places, receiver, NOWHERE))
-        for places in (now.own[:, 1:], as_points(lanes.reception_xy))
+        for places in (now.own[:, 1:], lanes.reception)
     ]
     pressures = _pressures(now)
     numbers = {

@@ -31,9 +31,11 @@ class Paths:
 
     def __init__(self, people: pl.DataFrame) -> None:
         clock_s, track = pl.col("clock_s"), pl.col("track")
+        # Without tracks, an id may be a jersey number that both teams use.
+        untracked = pl.when(pl.col("track_id").is_null()).then(pl.col("player_id", "team"))
         rows = (
-            people.with_columns(track=pl.coalesce("track_id", -pl.col("player_id")))
-            .drop_nulls("track")
+            people.filter(pl.coalesce("track_id", "player_id").is_not_null())
+            .with_columns(track=pl.struct("track_id", untracked).rank("dense"))
             .with_columns(sample=clock_s.rank("dense").cast(pl.Int64))
             .sort("track", "clock_s")
             .filter((track.ne_missing(track.shift())) | (clock_s.diff() > 0))

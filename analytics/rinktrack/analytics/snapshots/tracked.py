@@ -83,7 +83,7 @@ class TrackedGame:
         is_own, is_goalie = pl.col("team") == asked["team"], pl.col("role") == "goalie"
         is_attacked = pl.Series(sightings.place.real) * asked["attack_sign"] > 0
         group = (
-            pl.when(is_carrier)
+            pl.when(is_carrier, is_own.fill_null(True))
             .then(_CARRIER)
             .when(is_goalie)
             .then(pl.when(is_attacked).then(_GOALIE))

@@ -26,18 +26,19 @@ def value_curve(
 
 def _curve(game: TrackedGame, model: ValueModel) -> pl.DataFrame:
     carriers = with_values(game, game.carriers(), model).select(
-        "at_s", "team", "player_id", "track_id", "value", "skaters_seen", held=True
+        "at_s", "team", "player_id", "track_id", "value", "skaters_seen", "sequence", held=True
     )
     team, held_s = pl.col("team"), pl.when("held").then("at_s")
-    is_between = (team.forward_fill() == team.backward_fill()) & (
+    goes_on = (each.forward_fill() == each.backward_fill() for each in (team, pl.col("sequence")))
+    is_between = pl.all_horizontal(goes_on) & (
         held_s.backward_fill() - held_s.forward_fill() < _LONGEST_FLIGHT_S
     )
     frames = game.frames.join(carriers, "at_s", "left", maintain_order="left")
     return frames.with_columns(
-        team=pl.when(is_between).then(team.forward_fill()),
+        team=pl.when(pl.col("held") | is_between).then(team.forward_fill()),
         value=pl.when("held")
         .then("value")
         .when(is_between)
         .then(pl.col("value").interpolate_by("at_s")),
         held=pl.col("held").fill_null(False),
-    ).drop("at_s")
+    ).drop("at_s", "sequence")

@@ -40,8 +40,8 @@ def network_input(snapshots: Snapshots) -> Floats:
     is_seen = np.isfinite(places)
     places = known_or_zero(places - snapshots.rink.goal_line_x_m) / SCALE_M
     velocity, is_goalie = velocity / _SCALE_MPS, np.arange(len(SIDES)) == len(SIDES) - 1
-    channels = (is_seen, SIDES, is_goalie, places.real, places.imag, velocity.real, velocity.imag)
-    return (np.stack(np.broadcast_arrays(*channels), -1) * is_seen[..., None]).astype(np.float32)
+    channels = (1, SIDES, is_goalie, places.real, places.imag, velocity.real, velocity.imag)
+    return np.array([is_seen * each for each in channels], np.float32).transpose(1, 2, 0).copy()
 
 
 def forward(weights: Mapping[str, Any], players: Any) -> Any:

@@ -66,7 +66,7 @@ def valuation(scorers: Mapping[str, Scorer], tables: Tables) -> Valuation:
     recovers, intercepts, is_own = p("dump_in_success"), p("dump_out_success"), SIDES > 0
     # What is left over stands for players out of view, who on a dump-in are the opponents.
     total = _sum(recovers)
-    is_all_seen = carrier.features["opposing_unseen"] == 0
+    is_all_seen = tables.opposing_unseen[:, None] == 0
     recovers = recovers / np.where(is_all_seen, total.clip(1e-12), total.clip(1))
     # A sliver for each chaser gives a risk even where no opponent is seen.
     to_rivals = recovers * np.where(is_own, 1e-6, 1)

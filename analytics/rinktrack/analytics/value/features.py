@@ -6,17 +6,17 @@ from functools import cached_property
 
 import numpy as np
 
-from rinktrack.analytics.passing.boards import inside, unrolled
+from rinktrack.analytics.passing.boards import depth_m, inside
 from rinktrack.analytics.passing.movement import PassSpeed, as_puck_goes_by
 from rinktrack.analytics.passing.options import Lanes, lanes_of
-from rinktrack.analytics.passing.plane import as_points, dot, known_or_zero, least, unit
+from rinktrack.analytics.passing.plane import dot, known_or_zero, least, unit
 from rinktrack.analytics.snapshots.arrays import SLOTS, Snapshots
 from rinktrack.analytics.value.dump_ends import SIDES, chasers, dump_ends
 from rinktrack.analytics.value.shape import shape_features
 from rinktrack.analytics.value.shot_map import ShotMap
-from rinktrack.analytics.value.spots import Features, log_gamma, spot_features, unseen_skaters
-from rinktrack.core.arrays import Bools, Floats
-from rinktrack.core.errors import InputError
+from rinktrack.analytics.value.spots import log_gamma, spot_features, unseen_skaters
+from rinktrack.analytics.value.table import Block, Table
+from rinktrack.core.arrays import Floats
 
 MOVE_S = 1.0
 _HOLDS_COURSE_S = 1.0
@@ -35,21 +35,6 @@ class Groundwork:
     dump_network: Mapping[str, Floats]
 
 
-@dataclass(frozen=True, eq=False)
-class Table:
-    exists: Bools  # (N, K): which options there are
-    features: Features  # each (N, K) or (N, 1)
-
-    def rows(self, names: list[str]) -> Floats:
-        """Return a row for each option that exists."""
-        if unknown := set(names) - self.features.keys():
-            raise InputError(f"this value model needs '{min(unknown)}'; train it again")
-        values = np.empty((len(names), *self.exists.shape), np.float32)
-        for column, name in enumerate(names):
-            values[column] = self.features[name]
-        return np.ascontiguousarray(values[:, self.exists].T)
-
-
 class Tables:
     """Call `tables[name]` for carrier, move, pass, dump_in, dump_out or interception."""
 
@@ -57,6 +42,7 @@ class Tables:
         self._groundwork, self._now = groundwork, snapshots.on_left_wing()
         self._own_mps = known_or_zero(self._now.own_mps)
         self._opponents = self._now.opponents, known_or_zero(self._now.opponents_mps)
+        self.opposing_unseen = unseen_skaters(snapshots.opponents, snapshots.opposing_count)
         self._has_carrier = np.isfinite(self._now.own[:, :1])
         self._in_own_zone = self._now.own[:, :1].real < -snapshots.rink.blue_line_x_m
 
@@ -71,14 +57,14 @@ class Tables:
         )
 
     @cached_property
-    def _spots(self) -> Features:
+    def _spots(self) -> Block:
         """The carrier, where each pass would be received, and where a move would end."""
         now, velocity = self._now, self._own_mps
         move_end = inside(now.own[:, :1] + MOVE_S * velocity[:, :1], now.rink)
-        spots = np.hstack([now.own[:, :1], as_points(self.lanes.reception_xy), move_end])
+        spots = np.hstack([now.own[:, :1], self.lanes.reception, move_end])
         after_s = self._groundwork.speed.duration_s(np.abs(spots - now.puck[:, None]))
         after_s[:, 0], after_s[_MOVE_END] = 0, MOVE_S
-        return spot_features(
+        features = spot_features(
             now,
             spots,
             np.hstack([velocity, velocity[:, :1]]),
@@ -86,6 +72,7 @@ class Tables:
             _IS_SELF,
             self._groundwork.shot_map,
         )
+        return Block.of(features)
 
     @cached_property
     def _carrier(self) -> Table:
@@ -93,19 +80,19 @@ class Tables:
         overall = shape_features(now) | {
             "advantage": now.own_count - now.opposing_count,
             "own_unseen": unseen_skaters(now.own, now.own_count),
-            "opposing_unseen": unseen_skaters(now.opponents, now.opposing_count),
+            "opposing_unseen": self.opposing_unseen,
             "score_lead": now.score_lead.clip(-3, 3),
             "game_time_s": now.game_time_s,
             "held_s": np.log(now.held_s.clip(0, 4) + 0.1),
             "best_lane": log_gamma(-least(-self.lanes.direct)),
-            "in_zone": (now.own[:, 0].real > now.rink.blue_line_x_m).astype(float),
+            "in_zone": (now.own[:, 0].real > now.rink.blue_line_x_m),
         }
-        features = {name: values[:, :1] for name, values in self._spots.items()}
-        return Table(self._has_carrier, features | {n: v[:, None] for n, v in overall.items()})
+        here = Block(self._spots.names, self._spots.values[:, :1])
+        return Table(self._has_carrier, [here, Block.of(overall)])
 
-    def _with_targets(self, columns: tuple[slice, slice]) -> Features:
-        ends = {f"to_{name}": values[columns] for name, values in self._spots.items()}
-        return self._carrier.features | ends
+    def _with_targets(self, columns: tuple[slice, slice]) -> list[Block]:
+        names = tuple(f"to_{name}" for name in self._spots.names)
+        return [*self._carrier.blocks, Block(names, self._spots.values[columns])]
 
     @cached_property
     def _move(self) -> Table:
@@ -113,7 +100,7 @@ class Tables:
 
     @cached_property
     def _pass(self) -> Table:
-        now, lanes, ends = self._now, self.lanes, as_points(self.lanes.reception_xy)
+        now, lanes, ends = self._now, self.lanes, self.lanes.reception
         puck, (rivals, rivals_mps) = now.puck[:, None], self._opponents
         way = ends - puck
         length_m, heading = np.abs(way), unit(way)
@@ -129,7 +116,7 @@ class Tables:
             "length_m": np.log(length_m + 1),
             "forward": heading.real,
             "across": heading.imag,
-            "crosses_middle": (ends.imag < 0).astype(float),
+            "crosses_middle": (ends.imag < 0),
             "direct_lane": log_gamma(lanes.direct),
             "bank_lane": log_gamma(lanes.bank),
             "rim_lane": log_gamma(lanes.rim),
@@ -140,7 +127,8 @@ class Tables:
             "receiver_along_mps": dot(self._own_mps[_TEAMMATES], heading),
         }
         return Table(
-            self._has_carrier & np.isfinite(ends), self._with_targets(_TEAMMATES) | features
+            self._has_carrier & np.isfinite(ends),
+            [*self._with_targets(_TEAMMATES), Block.of(features)],
         )
 
     @cached_property
@@ -150,11 +138,12 @@ class Tables:
         # Row k: how long each player takes to get to where a dump-in for player k would end.
         race_s = np.abs((places + _TURN_S * velocity)[:, None] - ends[..., None]) / _CHASE_MPS
         own_s, is_own = race_s.diagonal(0, 1, 2), SIDES > 0
+        slot = np.zeros(places.shape, int) + np.arange(len(SIDES))
         first_s = least(race_s[..., :SLOTS]), least(race_s[..., SLOTS:-1])
         features = {
-            "is_own": is_own[None],
-            "is_carrier": np.arange(len(SIDES))[None] == 0,
-            "is_goalie": np.arange(len(SIDES))[None] == len(SIDES) - 1,
+            "is_own": SIDES[slot] > 0,
+            "is_carrier": slot == 0,
+            "is_goalie": slot == len(SIDES) - 1,
             "chaser_x_m": places.real,
             "chaser_y_m": places.imag,
             "chaser_forward_mps": velocity.real,
@@ -165,11 +154,11 @@ class Tables:
             "behind_rival_s": own_s - np.where(~is_own, *first_s),
         }
         exists = self._has_carrier & ~self._in_own_zone & np.isfinite(places)
-        return Table(exists, self._carrier.features | features)
+        return Table(exists, [*self._carrier.blocks, Block.of(features)])
 
     @cached_property
     def _dump_out(self) -> Table:
-        return Table(self._in_own_zone, self._carrier.features)
+        return Table(self._in_own_zone, self._carrier.blocks)
 
     @cached_property
     def _interception(self) -> Table:
@@ -178,9 +167,11 @@ class Tables:
         features = {
             "keeper_x_m": rivals.real + now.rink.blue_line_x_m,
             "keeper_y_m": rivals.imag,
-            "keeper_boards_m": unrolled(rivals, now.rink)[1],
+            "keeper_boards_m": depth_m(rivals, now.rink),
             "keeper_m": np.abs(offsets),
             "keeper_ahead": unit(offsets).real,
             "keeper_forward_mps": velocity.real,
         }
-        return Table(self._in_own_zone & np.isfinite(rivals), self._carrier.features | features)
+        return Table(
+            self._in_own_zone & np.isfinite(rivals), [*self._carrier.blocks, Block.of(features)]
+        )

@@ -32,6 +32,8 @@ def draw_value_curve(curve: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
 
 def draw_value_map(actions: pl.DataFrame, ax: "Axes | None" = None, rink: Rink = NHL) -> "Axes":
     """Draw the mean value of having the puck at each place, attacking right."""
+    from matplotlib.path import Path
+
     ax, rows = draw_rink(ax, rink), actions.drop_nulls(["x_m", "y_m", "value_start"])
     x_m, y_m = rink.length_m / 2, rink.width_m / 2
     values = 100 * rows["value_start"].to_numpy()
@@ -46,6 +48,7 @@ def draw_value_map(actions: pl.DataFrame, ax: "Axes | None" = None, rink: Rink =
         vmax=top,
         zorder=0,
     )
+    cells.set_clip_path(Path(rink.boards()), ax.transData)
     ax.figure.colorbar(cells, ax=ax, shrink=0.6, label=_SCALE)
     ax.set_title(f"Value at the start of {len(rows):,} actions, attacking right")
     return ax

@@ -31,9 +31,12 @@ class ValueModel:
     groundwork: Groundwork
     scorers: Mapping[str, Scorer]
     games: int = 0  # that it was fitted on
+    periods: int = 0
     goals: int = 0
 
     def evaluate(self, snapshots: Snapshots) -> Valuation:
+        if len(snapshots) <= _AT_ONCE:
+            return valuation(self.scorers, Tables(snapshots, self.groundwork))
         parts = [
             vars(valuation(self.scorers, tables)).values() for tables in self._tables(snapshots)
         ]
@@ -50,7 +53,10 @@ class ValueModel:
 
     @property
     def caveat(self) -> str:
-        return f"The value model was fitted on {self.games:,} games with {self.goals:,} goals"
+        return (
+            f"The value model was fitted on {self.periods:,} periods of {self.games:,} games,"
+            f" with {self.goals:,} goals"
+        )
 
     def tell_if_small(self) -> None:
         if self.games < _FEW_GAMES:
@@ -63,6 +69,7 @@ class ValueModel:
             arrays |= under(name, {array: getattr(scorer, array) for array in _SCORER_ARRAYS})
         settings = {
             "games": self.games,
+            "periods": self.periods,
             "goals": self.goals,
             "speed": asdict(self.groundwork.speed),
             "features": {name: scorer.features for name, scorer in self.scorers.items()},
@@ -99,4 +106,5 @@ def _assembled(arrays: Arrays, settings: dict[str, Any]) -> ValueModel:
         own["splits"] = own["splits"].clip(0, 255).astype(np.uint8)
         scorers[name] = Scorer(settings["features"][name], **own)
     groundwork = Groundwork(speed, ShotMap(arrays["shot_map"]), network)
-    return ValueModel(groundwork, scorers, int(settings["games"]), int(settings["goals"]))
+    counts = (int(settings.get(name, 0)) for name in ("games", "periods", "goals"))
+    return ValueModel(groundwork, scorers, *counts)

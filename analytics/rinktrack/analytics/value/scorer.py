@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rinktrack.analytics.value.features import Table
+from rinktrack.analytics.value.table import Table
 from rinktrack.core.arrays import Floats, Ints
 from rinktrack.core.compiled import compiled
 
@@ -36,26 +36,31 @@ class Scorer:
         ):
             raise ValueError(f"the arrays of a model do not fit each other: {shapes}")
 
-    def predict(self, rows: Floats) -> Floats:
-        return _probabilities(rows, self.prior, self.splits, self.thresholds, self.leaves)
+    def predict(self, rows: Floats, columns: Ints | None = None) -> Floats:
+        """Takes float32 rows; `columns` says where the features are, if not all in order."""
+        rows = np.ascontiguousarray(rows, np.float32)
+        columns = np.arange(rows.shape[1]) if columns is None else columns
+        if len(columns) != len(self.features):
+            raise ValueError(f"need {len(self.features)} features; got {len(columns)}")
+        return _probabilities(rows, columns, self.prior, self.splits, self.thresholds, self.leaves)
 
     def on(self, table: Table) -> Floats:
         """Return (N, K) probabilities, with 0 for options that do not exist."""
         chances = np.zeros(table.exists.shape)
         if table.exists.any():
-            chances[table.exists] = self.predict(table.rows(self.features))
+            chances[table.exists] = self.predict(table.rows, table.columns(self.features))
         return chances
 
 
 @compiled
 def _probabilities(
-    rows: Floats, prior: Floats, splits: Ints, thresholds: Floats, leaves: Floats
+    rows: Floats, columns: Ints, prior: Floats, splits: Ints, thresholds: Floats, leaves: Floats
 ) -> Floats:
-    chances, values = np.empty(len(rows)), np.empty(2 * rows.shape[1], np.float32)
+    chances, values = np.empty(len(rows)), np.empty(2 * len(columns), np.float32)
     for row in range(len(rows)):
         log_odds = 0.0
-        for column in range(rows.shape[1]):
-            value = rows[row, column]
+        for column in range(len(columns)):
+            value = rows[row, columns[column]]
             if np.isnan(value):
                 values[2 * column], values[2 * column + 1] = -np.inf, np.inf
             else:

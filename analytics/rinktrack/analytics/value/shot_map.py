@@ -9,6 +9,7 @@ from rinktrack.analytics.passing.plane import Points
 from rinktrack.core.arrays import Floats
 
 BEHIND_M, STEP_M, SHAPE = 5.0, 0.5, (124, 34)
+_FROM_BEHIND = 0.015
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,8 @@ class ShotMap:
         """Tabulate a function of the metres out from the goal line, and from the middle."""
         along_m, across_m = STEP_M * np.indices(SHAPE)
         chance = chance_at(along_m - BEHIND_M, across_m).clip(1e-4, 0.9)
+        # Players shoot from behind the goal line only when they see an opening.
+        chance = np.where(along_m < BEHIND_M, chance.clip(max=_FROM_BEHIND), chance)
         return cls(np.log(chance / (1 - chance)).astype(np.float32))
 
     def at(self, from_goal: Points) -> Floats:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from rinktrack.analytics.passing.boards import unrolled
+from rinktrack.analytics.passing.boards import depth_m
 from rinktrack.analytics.passing.lanes import gamma_of
 from rinktrack.analytics.passing.plane import NOWHERE, Points, dot, known_or_zero, least, unit
 from rinktrack.analytics.passing.pressure import pressure_of
@@ -46,7 +46,7 @@ def spot_features(
     return {
         "x_m": spots.real,
         "y_m": spots.imag,
-        "boards_m": unrolled(spots, snapshots.rink)[1],
+        "boards_m": depth_m(spots, snapshots.rink),
         "speed_mps": np.abs(velocity),
         "goalwards_mps": dot(velocity, heading),
         "sideways_mps": velocity.imag,
@@ -84,12 +84,14 @@ def _drive_m(rivals: Points, to_goal: Points, some_unseen: Bools) -> Floats:
 
 
 def _nearest(name: str, offsets: Points, closing: Points, to_goal: Points) -> Features:
-    nearest = np.fmin(dot(offsets, offsets), np.inf).argmin(axis=-1)[..., None]
-    offset, velocity = (np.take_along_axis(z, nearest, -1)[..., 0] for z in (offsets, closing))
+    nearest = np.fmin(dot(offsets, offsets), np.inf).argmin(axis=-1)
+    cells = np.arange(len(nearest))[:, None], np.arange(nearest.shape[1]), nearest
+    offset, velocity = offsets[cells], closing[cells]
+    towards = unit(offset)
     return {
         f"{name}_m": np.sqrt(np.fmin(np.abs(offset), FAR_M)),  # the first metres matter most
-        f"{name}_closing_mps": -dot(velocity, unit(offset)),
-        f"{name}_goal_side": dot(unit(offset), unit(to_goal)),
+        f"{name}_closing_mps": -dot(velocity, towards),
+        f"{name}_goal_side": dot(towards, unit(to_goal)),
         f"{name}_goal_m": np.abs(to_goal - offset),
     }
 

@@ -9,7 +9,8 @@ import polars as pl
 from rinktrack.analytics.snapshots.arrays import SLOTS
 from rinktrack.analytics.snapshots.holds import ACTIONS, DUMP_IN, DUMP_OUT, MOVE, PASS, SHOT
 from rinktrack.analytics.value.equations import MODELS
-from rinktrack.analytics.value.features import Groundwork, Table, Tables
+from rinktrack.analytics.value.features import Groundwork, Tables
+from rinktrack.analytics.value.table import Table
 from rinktrack.core.arrays import Floats, Ints
 from rinktrack.training.value.examples import Examples
 from rinktrack.training.value.priors import directions
@@ -80,5 +81,5 @@ def _rows(name: str, task: _Task, rows: pl.DataFrame, table: Table) -> tuple[np.
     label = (label == options) * 1.0 if task.is_choice else label
     truth = label if task.truth is None else values(task.truth)
     each = (label, truth, rows["group"].to_numpy()[:, None])
-    features = Table(is_used, table.features).rows(list(directions(name)))
+    features = table.rows[is_used[table.exists]][:, table.columns(list(directions(name)))]
     return features, *(np.broadcast_to(column, is_used.shape)[is_used] for column in each)

@@ -12,8 +12,8 @@ from rinktrack.training.value.datasets import Dataset
 from rinktrack.training.value.scores import log_loss
 
 # Moderate to high regularisation throughout; each range is searched on a log scale.
-_LOWEST = Tuning(prior_rows=20, leaf_rows=20, shrink_rows=20, learning_rate=0.01, depth=2)
-_HIGHEST = Tuning(prior_rows=3000, leaf_rows=200, shrink_rows=500, learning_rate=0.25, depth=DEPTH)
+_LOWEST = Tuning(prior_rows=40, leaf_rows=20, shrink_rows=20, learning_rate=0.01, depth=2)
+_HIGHEST = Tuning(prior_rows=8000, leaf_rows=200, shrink_rows=500, learning_rate=0.25, depth=DEPTH)
 _FOLDS, _FIRST_TRIALS, _MAX_ROWS = 3, 4, 12_000
 
 

@@ -67,7 +67,9 @@ def train_value(
     model, kept = fit_model(_grouped(examples), shot_map, steps, on_fitted)
     rows = pl.concat(each.rows for each in examples)
     goals = len(rows.filter(action="shot", success=True))
-    model, scores = replace(model, games=len(examples), goals=goals), score_table(predicted)
+    periods = rows.n_unique(["game_id", "period"])
+    model = replace(model, games=len(examples), periods=periods, goals=goals)
+    scores = score_table(predicted)
     model.save(output)
     with atomic_path(output / "scores.csv") as draft:
         scores.write_csv(draft, float_precision=4)
