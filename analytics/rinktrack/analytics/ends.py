@@ -2,44 +2,55 @@
 
 import polars as pl
 
-_MOMENT = ("game_id", "period", "clip", "scene", "time_s")
+_PART = ("game_id", "period", "clip")
+_MOMENT = (*_PART, "scene", "time_s")
 _IN_GOAL_X_M, _IN_GOAL_Y_M = 22.0, 4.0
 _GOALIE_VOTES = 2.0  # against one for the skaters
 _GOAL_SIDE_M = 1.5  # how much nearer its own end a team's skaters usually are than the other's
 _MIN_VOTES_S, _MIN_AGREEMENT = 1.0, 0.3
 _LONGEST_STEP_S = 0.2
+_PAUSE_S, _INTERMISSION_S = 30.0, 300.0
+
+
+def stretch_of_play() -> pl.Expr:
+    """Number from 0 the stretches between intermissions, in rows that are in order of time."""
+    return (pl.col("time_s").diff() > _INTERMISSION_S).fill_null(False).cum_sum()
 
 
 def with_attack_signs(positions: pl.DataFrame) -> pl.DataFrame:
     """Fill `attack_sign` where it is null and the goalies and the play tell it.
 
-    A period, or a clip of one, has one answer. Where periods are unknown, as in video, each scene has its own,
-    and scenes that say nothing follow the others if those all agree.
+    A period, or a clip of one, has one answer. Where periods are unknown, as in video, each scene
+    has its own. One that says nothing follows those around it in its stretch of play, if they agree.
     """
     side = (pl.col("team") == pl.col("team").min().over("game_id")).cast(pl.Int32) * 2 - 1
-    part = pl.coalesce(100 * pl.col("period") + pl.col("clip").fill_null(0), -pl.col("scene"), 0)
-    rows = positions.with_columns(side=side, part=part)
-    step_s = pl.col("time_s").diff().abs().over("game_id", "part").clip(0, _LONGEST_STEP_S)
-    votes_s = (pl.col("vote") * pl.col("step_s")).sum()
-    is_clear = votes_s.abs() >= pl.max_horizontal(
-        _MIN_VOTES_S, _MIN_AGREEMENT * pl.col("step_s").filter(pl.col("vote") != 0).sum()
-    )
-    known = pl.col("sign").drop_nulls()
-    shared = pl.when(known.n_unique() == 1).then(known.first()).over("game_id")
-    signs = (
+    rows, gap_s = positions.with_columns(side=side), pl.col("time_s").diff().abs()
+    has_no_period = pl.col("period").is_null()
+    piece = pl.when(has_no_period).then(pl.struct("scene", (gap_s > _PAUSE_S).cum_sum()))
+    moments = (
         rows.lazy()
-        .group_by(*_MOMENT, "part")
+        .group_by(_MOMENT)
         .agg(vote=_vote())
-        .sort(_MOMENT)
-        .with_columns(step_s=step_s)
-        .group_by("game_id", "part")
-        .agg(sign=pl.when(is_clear).then(votes_s.sign().cast(pl.Int32)))
-        .with_columns(sign=pl.coalesce("sign", pl.when(pl.col("part") < 0).then(shared)))
-        .collect()
+        .sort(*_PART, "time_s")
+        .with_columns(
+            part=pl.struct(*_PART, piece=piece).rle_id(),
+            stretch=pl.when(has_no_period).then(stretch_of_play().over(_PART)),
+        )
     )
+    step_s = gap_s.fill_null(0).clip(0, _LONGEST_STEP_S)
+    votes_s = (pl.col("vote") * step_s).sum()
+    is_clear = votes_s.abs() >= pl.max_horizontal(
+        _MIN_VOTES_S, _MIN_AGREEMENT * step_s.filter(pl.col("vote") != 0).sum()
+    )
+    sign = pl.col("sign")
+    before, after = (filled.over(*_PART, "stretch") for filled in (sign.forward_fill(), sign.backward_fill()))
+    agreed = pl.when((before == after).fill_null(True)).then(pl.coalesce(before, after))
+    signs = moments.with_columns(
+        sign=pl.when(is_clear).then(votes_s.sign().cast(pl.Int32)).over("part")
+    ).select(*_MOMENT, sign=agreed)
     return (
-        rows.join(signs, on=["game_id", "part"], how="left", maintain_order="left")
-        .with_columns(attack_sign=pl.coalesce("attack_sign", pl.col("sign") * pl.col("side")))
+        rows.join(signs.collect(), _MOMENT, "left", nulls_equal=True, maintain_order="left")
+        .with_columns(attack_sign=pl.coalesce("attack_sign", sign * pl.col("side")))
         .select(positions.columns)
     )
 

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from rinktrack.analytics import schema
-from rinktrack.analytics.ends import with_attack_signs
+from rinktrack.analytics.ends import stretch_of_play, with_attack_signs
 from rinktrack.analytics.games import scan_table
 from rinktrack.analytics.play import with_play
 from rinktrack.analytics.trajectories import events_from_positions
@@ -14,6 +14,7 @@ from rinktrack.core.errors import InputError, unknown_name
 from rinktrack.core.files import read_text
 from rinktrack.core.people import TEAMS
 from rinktrack.core.rink import Rink
+from rinktrack.core.tables import FRAMES, IS_LIVE
 
 _GAME_ID = "video"
 
@@ -26,17 +27,21 @@ def rink_columns(rink: Rink) -> dict[str, float]:
 def run_positions(
     frames: pl.DataFrame, tracks: pl.DataFrame, puck: pl.DataFrame, attacks_right: str | None
 ) -> pl.DataFrame:
-    """Return the people and the puck of a run, wherever they have a place on the rink."""
+    """Return the people and the puck of a run, wherever live play gives them a place on the rink.
+
+    `attacks_right` holds until the first intermission; after it, the ends are told from the play.
+    """
     if attacks_right not in (None, *TEAMS):
         raise unknown_name("team", str(attacks_right), TEAMS)
     rows = pl.concat([tracks, puck.with_columns(role=pl.lit(schema.PUCK))], how="diagonal_relaxed")
-    rows = rows.drop_nulls("x_m").join(frames.select("frame", "scene"), on="frame")
+    live = schema.shaped(frames, FRAMES).filter(IS_LIVE)
+    rows = rows.drop_nulls("x_m").join(live.select("frame", "scene"), on="frame")
     rows = schema.shaped(rows.with_columns(game_id=pl.lit(_GAME_ID)), schema.POSITIONS)
     rows = rows.sort("frame", "track_id")
-    if attacks_right is None:
-        return with_attack_signs(rows)
-    sign = (pl.col("team") == attacks_right).cast(pl.Int32) * 2 - 1
-    return rows.with_columns(attack_sign=sign)
+    if attacks_right:
+        sign = (pl.col("team") == attacks_right).cast(pl.Int32) * 2 - 1
+        rows = rows.with_columns(attack_sign=pl.when(stretch_of_play() == 0).then(sign))
+    return with_attack_signs(rows)
 
 
 def run_events(
@@ -49,7 +54,13 @@ def run_events(
     positions = run_positions(frames, tracks, puck, attacks_right)
     game = {"game_id": _GAME_ID} | (rink_columns(rink) if rink else {})
     games = schema.shaped(pl.DataFrame([game]), schema.GAMES)
-    events = events_from_positions(positions, games, [_GAME_ID] if attacks_right else [])
+    events = events_from_positions(positions, games)
+    if attacks_right and len(positions):
+        until_s = positions.filter(stretch_of_play() == 0)["time_s"].max()
+        is_given = (pl.col("time_s") <= until_s) & pl.col("attack_sign").is_not_null()
+        events = events.with_columns(
+            direction=pl.when(is_given).then(pl.lit("given")).otherwise("direction")
+        )
     return with_play(events, positions, games)
 
 

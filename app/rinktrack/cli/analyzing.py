@@ -26,6 +26,7 @@ def analyze(
     game_type: Annotated[
         list[str] | None, Option(help="preseason, regular, playoffs or all; may be repeated.")
     ] = None,
+    game: Annotated[list[str] | None, Option(help="A game_id; may be repeated.")] = None,
     strength: Annotated[str | None, Option(help="all, ev, pp, pk, or skaters as in 5v5.")] = None,
     points: Annotated[
         str | None, Option(help="gpiv: points for a win, a tie and a loss, as in 3,1.5,0.")
@@ -33,7 +34,7 @@ def analyze(
     raw_counts: Annotated[
         bool, Option("--raw-counts", help="gpiv: the paper's counts, without smoothing.")
     ] = False,
-    route: Annotated[str | None, Option(help="gim: classifier, markov or recurrent.")] = None,
+    route: Annotated[str | None, Option(help="gim: recurrent, markov or classifier.")] = None,
     success: Annotated[
         str | None,
         Option(help="gim: next-goal, win, goal-in-60s, goal-in-5-actions, next-penalty."),
@@ -51,6 +52,7 @@ def analyze(
         games,
         season=season or (),
         game_type=game_type or (),
+        game=game or (),
         figures=figures,
         by=by,
         model=model,

@@ -1,4 +1,4 @@
-"""The commands that fill and analyse game tables."""
+"""The command that fills game tables."""
 
 from pathlib import Path
 from typing import Annotated
@@ -19,6 +19,9 @@ def ingest(
     rink: Annotated[
         str, Option(help="Of plain tables of positions: nhl, iihf or metres as in 60x28.")
     ] = "nhl",
+    clock: Annotated[
+        Path | None, Option(help="When the game clock runs in the runs; joins them to the game.")
+    ] = None,
 ) -> None:
     """Turn NHL, Stathletes, Wisehockey and tracking files into game tables."""
     import polars as pl
@@ -26,7 +29,7 @@ def ingest(
     from rinktrack.analytics import ingesting
 
     with progress_bars() as show:
-        result = ingesting.ingest(paths, output, rink=rink, on_progress=show)
+        result = ingesting.ingest(paths, output, rink=rink, clock=clock, on_progress=show)
     games = result.games
     counts = ", ".join(
         f"{games.scan(table).select(pl.len()).collect().item():,} {table}"
@@ -34,9 +37,7 @@ def ingest(
     )
     print(f"Games read: {len(result.game_ids):,}. {output} now holds {counts}.")
     if unlisted := games.games["lineups"].null_count():
-        print(
-            f"Games that do not say who was on the ice, and so give no players' rates: {unlisted:,}."
-        )
+        print(f"Games that do not say who was on the ice, so give no players' rates: {unlisted:,}.")
     if result.skipped:
         print(f"Inputs skipped: {len(result.skipped):,}.")
         raise Exit(2)

@@ -5,6 +5,7 @@ import polars as pl
 from rinktrack.analytics import schema
 from rinktrack.analytics.ingesting.direction import with_directions
 from rinktrack.analytics.ingesting.lineups import with_lineups
+from rinktrack.analytics.ingesting.tracked_play import with_tracked_play
 from rinktrack.analytics.play import with_play
 from rinktrack.analytics.readers.fields import Tables
 from rinktrack.analytics.trajectories import events_from_positions
@@ -29,7 +30,10 @@ def finish(tables: Tables) -> Tables:
         untold = positions.filter(~pl.col("game_id").is_in(events["game_id"].unique().implode()))
         given = set(tables["positions"].drop_nulls("attack_sign")["game_id"].unique())
         events = pl.concat([events, events_from_positions(untold, games, given)])
-    events = with_lineups(with_play(events, positions, games), shifts, players, games)
+    events = with_play(events, positions, games)
+    if len(positions):
+        events = with_tracked_play(events, positions, games)
+    events = with_lineups(events, shifts, players, games)
     with_shifts, with_lists = (
         pl.col("game_id").is_in(table["game_id"].unique().implode())
         for table in (shifts, events.select("game_id", "home_on_ice").drop_nulls())

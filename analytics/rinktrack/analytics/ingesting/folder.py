@@ -2,7 +2,8 @@
 
 import json
 import tempfile
-from collections.abc import Callable, Iterable
+import warnings
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,8 +13,10 @@ from rinktrack.analytics import schema
 from rinktrack.analytics.games import Games, open_games
 from rinktrack.analytics.ingesting.copies import Copies
 from rinktrack.analytics.ingesting.finishing import finish
-from rinktrack.analytics.readers.reading import read_paths
-from rinktrack.core.errors import InputError, warn
+from rinktrack.analytics.ingesting.joining import joined_runs
+from rinktrack.analytics.readers.fields import Tables
+from rinktrack.analytics.readers.reading import as_copy, read_paths
+from rinktrack.core.errors import InputError, InputWarning, warn
 from rinktrack.core.rink import rink_named
 from rinktrack.core.threads import map_ahead
 
@@ -32,12 +35,14 @@ def ingest(
     output: str | Path,
     *,
     rink: str = "nhl",
+    clock: str | Path | None = None,
     on_progress: Callable[[str, int, int | None], None] | None = None,
 ) -> Ingested:
     """Add the games in files, folders and archives to the games folder `output`.
 
     A game that is there twice counts once, and the fuller copy wins. An input that cannot be
-    read is skipped with a warning. `rink` is that of plain tables of positions.
+    read is skipped with a warning. `rink` is that of plain tables of positions. With a `clock`
+    file, the runs among `paths` are joined to the one game that the other paths hold.
     """
     inputs = [Path(path) for path in ([paths] if isinstance(paths, str | Path) else paths)]
     output, report = Path(output), on_progress or (lambda *_: None)
@@ -46,7 +51,8 @@ def ingest(
     with tempfile.TemporaryDirectory(prefix=".rinktrack-", dir=output.parent) as name:
         scratch, skipped = Path(name), []
         copies = Copies(scratch)
-        for found in read_paths(inputs, rink_named(rink)):
+        read = _read_joined(inputs, Path(clock), rink, scratch) if clock else None
+        for found in read or read_paths(inputs, rink_named(rink)):
             if isinstance(found, InputError):
                 skipped.append(str(found))
             else:
@@ -68,6 +74,20 @@ def ingest(
         _publish(scratch, output)
     _warn_of_gaps(pl.concat(finished))
     return Ingested(open_games(output), game_ids, skipped)
+
+
+def _read_joined(
+    inputs: list[Path], clock: Path, rink: str, scratch: Path
+) -> Iterator[Tables | InputError]:
+    runs = [path for path in inputs if (path / "run.json").is_file()]
+    if not runs or len(runs) == len(inputs):
+        raise InputError("--clock needs at least one run folder, and the game's play-by-play")
+    with warnings.catch_warnings(action="ignore", category=InputWarning):  # the caller gives them
+        told = ingest([path for path in inputs if path not in runs], scratch / "told", rink=rink)
+    yield from map(InputError, told.skipped)
+    yield from read_paths([scratch / "told"], rink_named(rink))
+    joined = joined_runs(runs, told.games, clock)
+    yield {name: as_copy(name, table) for name, table in joined.items()}
 
 
 def _earlier_games(output: Path) -> Games | None:

@@ -9,7 +9,7 @@ _MOMENT = ["game_id", "period", "clip", "time_s"]
 
 
 def with_numbers(events: pl.DataFrame, positions: pl.DataFrame) -> pl.DataFrame:
-    """Count the skaters in view at each entry. A vendor's entries meet tracking by the game clock."""
+    """Count the skaters in view at each entry. A vendor's meet tracking by the game clock."""
     events = events.with_row_index("place")
     entries = events.filter(type="zone_entry")
     skaters = positions.filter(pl.col("role") == "skater", pl.col("team").is_not_null())

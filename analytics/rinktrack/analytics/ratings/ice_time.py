@@ -7,30 +7,29 @@ from rinktrack.analytics.stints import SIDES, stints_from_shifts
 from rinktrack.core.errors import warn
 
 _PERIOD = ("game_id", "period")
+_KIND = pl.col("type")
 _STATE = [
     f"{side}_{name}" for side in SIDES for name in ("score", "skaters", "net_empty", "on_ice")
 ]
 
 
-def spells(games: Games) -> pl.LazyFrame:
+def spells(games: Games, seen_only: bool = False) -> pl.LazyFrame:
     """Give each event's score and lineups the time from halfway back to halfway on.
 
-    A line change starts its own spell. Video has no game clock, and counts only the time seen.
+    A line change starts its own spell. Tracking counts only the time in which it followed the
+    puck; `seen_only` asks for that time even in games that also have a play-by-play.
     """
-    is_seen_only = pl.col("period_time_s").is_null()
     clock_s, part = pl.col("clock_s"), pl.col("part")
-    ends_at = pl.col("clock_s") + pl.when(is_seen_only).then("duration_s").fill_null(0)
+    ends_at = pl.col("clock_s") + pl.when("derived").then("duration_s").fill_null(0)
     halfway_s = (clock_s + clock_s.shift()) / 2
     is_first = part.ne_missing(part.shift())
+    is_tracked, is_counted = pl.col("derived") & (_KIND == "puck_control"), pl.col("home_skaters") > 0
+    uses_tracking = (is_tracked.any() if seen_only else pl.col("derived").all()).over("game_id")
+    is_told = ~pl.col("derived") & (is_counted | ~is_counted.any().over("game_id"))
     rows = games.scan("events").filter(
-        pl.col("type") != "shootout_attempt",
+        _KIND != "shootout_attempt",
         ~pl.col("penalty_shot"),
-        pl.when("derived")
-        .then(pl.col("type") == "puck_control")
-        .otherwise(
-            pl.col("home_skaters").is_not_null()
-            | pl.col("home_skaters").is_null().all().over("game_id")
-        ),
+        pl.when(uses_tracking).then(is_tracked).otherwise(is_told),
     )
     return (
         rows.with_columns(
@@ -38,7 +37,7 @@ def spells(games: Games) -> pl.LazyFrame:
             part=pl.struct(*_PERIOD, pl.when("derived").then("sequence")).rle_id(),
         )
         .with_columns(
-            start_s=pl.when(is_first | (pl.col("type") == "line_change"))
+            start_s=pl.when(is_first | (_KIND == "line_change"))
             .then(clock_s)
             .otherwise(halfway_s)
         )
@@ -91,9 +90,9 @@ def teams_of(games: Games) -> pl.DataFrame:
     )
 
 
-def team_time(games: Games) -> pl.DataFrame:
+def team_time(games: Games, seen_only: bool = False) -> pl.DataFrame:
     """Return `time_s` by game, team, period, venue, strength and `score_lead`."""
-    rows = by_side(spells(games), games).drop_nulls("team")
+    rows = by_side(spells(games, seen_only), games).drop_nulls("team")
     key = ("game_id", "team", "period", "is_home", "strength", "score_lead")
     return rows.group_by(key).agg(pl.sum("time_s")).collect()
 

@@ -61,17 +61,15 @@ def losses_of(games: Games, shots: pl.DataFrame) -> pl.DataFrame:
     losses = pl.concat([lasted, losses.filter(~pl.col("derived"))])
     losses = losses.join(goalies, ["game_id", "team", "player_id"], "anti")
     after_s = pl.col("shot_s") - pl.col("time_s")
+    is_soon = after_s.is_between(0, _UNSEEN_POSSESSION_S) & (pl.col("sequence") == pl.col("sequence_right"))
     sequels = (
-        losses.join(
-            shots.rename({"possession": "next_possession"}),
-            ["game_id", "sequence", "next_possession"],
-        )
-        .filter(after_s >= 0, pl.col("derived") | (after_s <= _UNSEEN_POSSESSION_S))
+        losses.join(shots, left_on=["game_id", "next_possession"], right_on=_POSSESSION)
+        .filter(pl.col("derived") | is_soon)
         .group_by("game_id", "event_id")
         .agg(
             goal_against=pl.any("is_goal"),
             xg_against=1 - (1 - pl.col("xg")).product(),  # one possession gives one goal at most
-            time_to_goal_s=after_s.filter("is_goal").min(),
+            time_to_goal_s=after_s.filter("is_goal").min().clip(0),
         )
     )
     return (

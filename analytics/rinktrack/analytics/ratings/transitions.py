@@ -74,7 +74,7 @@ def analyze_transitions(
         )
     events, time = (
         with_context(with_season(rows_at_full_strength(rows, strength, games.origin), games))
-        for rows in (transition_events(followed), team_time(followed))
+        for rows in (transition_events(followed), team_time(followed, seen_only=True))
     )
     events = events.with_columns(amount=1.0)
     events = events.with_columns(adjusted=adjusted(events, time))

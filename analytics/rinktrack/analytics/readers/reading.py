@@ -120,7 +120,7 @@ def _read_waiting(
 def _read_batch(reader: _Reader, files: list[InputFile]) -> Iterator[Tables | InputError]:
     """If a batch fails, halve it until the bad files stand alone."""
     try:
-        yield {name: _shaped(name, table) for name, table in reader.read(files).items()}
+        yield {name: as_copy(name, table) for name, table in reader.read(files).items()}
     except (InputError, pl.exceptions.PolarsError) as error:
         if len(files) > 1:
             yield from _read_batch(reader, files[: len(files) // 2])
@@ -134,7 +134,7 @@ def _read_batch(reader: _Reader, files: list[InputFile]) -> Iterator[Tables | In
 def _read_folder(folder: Path) -> Tables | InputError:
     try:
         games = open_games(folder)
-        tables = {name: _shaped(name, games.scan(name).collect()) for name in schema.TABLES}
+        tables = {name: as_copy(name, games.scan(name).collect()) for name in schema.TABLES}
     except InputError as error:
         return error
     tables["events"] = tables["events"].filter(~pl.col("derived"))
@@ -145,7 +145,8 @@ def _read_folder(folder: Path) -> Tables | InputError:
     return tables
 
 
-def _shaped(name: str, table: pl.DataFrame) -> pl.DataFrame:
+def as_copy(name: str, table: pl.DataFrame) -> pl.DataFrame:
+    """Give a table exactly the columns of the game table `name`, and `copy`."""
     table = table if "copy" in table.columns else table.with_columns(copy=0)
     table = schema.shaped(table, pl.Schema(schema.TABLES[name] | {"copy": pl.Int64()}))
     return table.drop_nulls("player_id").unique(maintain_order=True) if name == "players" else table

@@ -190,7 +190,7 @@ def _short_pass(flight: _Flight) -> Release | None:
 
 
 def _dump(flight: _Flight) -> str | None:
-    """A dump sends the puck out of one's zone, or deep into the other's, to nobody in particular."""
+    """A dump sends the puck out of one's zone, or deep into the other's, to no one."""
     sign, blue_m = flight.hold.person.attack_sign, flight.stretch.rink.blue_line_x_m
     if sign is None:
         return None

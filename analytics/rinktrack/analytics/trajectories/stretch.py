@@ -95,7 +95,7 @@ def stretches(positions: pl.DataFrame, rink: Rink) -> Iterator[Stretch]:
 
 
 def _in_play(puck: pl.DataFrame) -> pl.DataFrame:
-    """Leave out stoppages. A clock of whole seconds may run on for up to one after it last moved."""
+    """Leave out stoppages. A clock of whole seconds may run on a little after it last moved."""
     time_s, clock_s = pl.col("time_s"), pl.col("period_time_s")
     tick = clock_s.rle_id()
     since_s, until_s = (time_s - time_s.min()).over(tick), (time_s.max() - time_s).over(tick)

@@ -12,6 +12,8 @@ from rinktrack.core.arrays import Floats
 from rinktrack.core.rink import GOAL_WIDTH_M
 
 _KINDS = ("wrist", "snap", "slap", "backhand", "tip_in", "deflected", "wrap_around")
+# From then on, the NHL records more shots from close in, and far fewer goals right after a save.
+_NEW_SCORING_SEASON = 2023
 _LIKE = {"batted": "tip_in", "poke": "backhand", "between_legs": "backhand", "cradle": "backhand"}
 
 
@@ -23,7 +25,7 @@ def place_features(along_m: Floats, across_m: Floats) -> Floats:
         np.log1p(range_m) * 1.5 - 3.5,
         range_m.clip(max=30) / 8 - 1.5,
         np.arctan2(across_m, along_m) * 2 - 1.2,
-        np.log(np.abs(far_post - near_post) + 0.02) + 1.8,
+        np.log((far_post - near_post) * (along_m > 0) + 0.02) + 1.8,
         np.tanh(along_m / 2) * 2 - 1.8,
         across_m / 4 - 1.2,
     )
@@ -40,7 +42,7 @@ def feature_groups(shots: pl.DataFrame) -> dict[str, Floats]:
 
 
 def _groups() -> dict[str, tuple[pl.Expr, list[pl.Expr]]]:
-    kind, is_known = pl.col("kind").replace(_LIKE), pl.col("along_m").is_not_null()
+    kind, is_known = pl.col("detail").replace(_LIKE), pl.col("along_m").is_not_null()
     nets = [3 * pl.col("net_empty"), 3 * pl.col("penalty_shot")]
     return {
         "nets": (is_known, nets),
@@ -48,6 +50,7 @@ def _groups() -> dict[str, tuple[pl.Expr, list[pl.Expr]]]:
         "rebound": (is_known, _rebound()),
         "strength": (pl.col("skaters").is_not_null(), _strength()),
         "play": (pl.col("is_play_by_play"), _play()),
+        "era": (pl.col("is_play_by_play") & (pl.col("season") >= _NEW_SCORING_SEASON), _era()),
     }
 
 
@@ -67,6 +70,12 @@ def _rebound() -> list[pl.Expr]:
         soon * pl.col("attempt_along_m") / 5,
         2 * ~own * _fading("attempt", 12),
     ]
+
+
+def _era() -> list[pl.Expr]:
+    own, ago_s = pl.col("attempt_is_own"), pl.col("attempt_ago_s")
+    nearness = (-(pl.col("along_m") ** 2 + pl.col("across_m") ** 2).sqrt() / 4).exp()
+    return [4 * (own & (ago_s <= 1)), 2 * (own & (ago_s <= 2)), 2 * nearness]
 
 
 def _strength() -> list[pl.Expr]:

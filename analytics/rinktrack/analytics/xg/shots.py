@@ -19,7 +19,7 @@ _IS_SHOT = _KIND.is_in(schema.UNBLOCKED_SHOTS)
 
 def shots_in_context(games: Games) -> pl.DataFrame:
     """Places are `along_m` out from the attacked goal line and `across_m` from the middle."""
-    goal_lines = games.scan("games").select("game_id", "goal_line_x_m")
+    goal_lines = games.scan("games").select("game_id", "goal_line_x_m", "season")
     own, other = (sides("home", "away"), sides("away", "home"))
     # A camera that cannot tell the ends still sees which goal a shot flies at.
     sign = pl.coalesce("attack_sign", pl.when("derived").then(pl.col("rink_x_m").sign()))
@@ -39,7 +39,7 @@ def shots_in_context(games: Games) -> pl.DataFrame:
     return (
         events.select(
             *SHOWN,
-            *("is_home", "penalty_shot"),
+            *("is_home", "penalty_shot", "season"),
             **_place("", pl.col("rink_x_m"), pl.col("rink_y_m")),
             **_earlier("last_", lambda column: column.shift()),
             **_earlier("second_", lambda column: column.shift(2)),
@@ -51,7 +51,6 @@ def shots_in_context(games: Games) -> pl.DataFrame:
             net_empty=other("net_empty"),
             own_net_empty=own("net_empty"),
             is_play_by_play=(_KIND == "hit").any().over("game_id"),
-            kind=pl.when(_types_are_fair()).then("detail"),
             is_goal=_KIND == "goal",
         )
         .filter(_IS_SHOT)
@@ -64,12 +63,6 @@ def sides(if_home: str, if_away: str) -> Callable[[str], pl.Expr]:
     return lambda name: (
         pl.when(is_home).then(f"{if_home}_{name}").when(~is_home).then(f"{if_away}_{name}")
     )
-
-
-def _types_are_fair() -> pl.Expr:
-    """Where a source names the type only of shots on goal, its absence would betray a miss."""
-    is_miss = _KIND == "missed_shot"
-    return (is_miss & pl.col("detail").is_not_null()).any().over("game_id")
 
 
 def _latest(column: pl.Expr, is_wanted: pl.Expr) -> pl.Expr:
