@@ -5,6 +5,8 @@ import numpy as np
 import polars as pl
 import pytest
 
+from rinktrack.analytics.passing import lanes_by_frame
+from rinktrack.analytics.value import value_curve
 from rinktrack.report import write_report
 from rinktrack.report.clip import motion
 
@@ -66,6 +68,19 @@ def test_a_click_on_an_event_or_on_the_timeline_seeks(visit, report, clip_run):
     area = page.locator("#timeline").bounding_box()
     page.click("#timeline", position={"x": area["width"] / 2, "y": area["height"] - 24})
     assert frame_of(page) == pytest.approx(45, abs=2)
+
+
+def test_the_value_curve_is_drawn_and_lanes_come_on_request(visit, report, run_folder):
+    lanes = lanes_by_frame(run_folder, outlines=False).drop_nulls("gamma")
+    frame = lanes["frame"][len(lanes) // 2]
+    page = visit(report)
+    page.fill("#position", str(frame - 1))
+    value = value_curve(run_folder).filter(frame=frame)["value"].item()
+    assert page.inner_text("#value") == f"Value {value:.1%}".replace("-", "−")
+    assert page.locator("#timeline .line").count() > 0
+    assert page.locator("#map .lane").count() == 0
+    page.check("#lanes")
+    assert page.locator("#map .lane").count() == len(lanes.filter(frame=frame))
 
 
 def test_players_sort_by_number_and_the_chosen_one_is_marked(visit, report):

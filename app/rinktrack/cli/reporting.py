@@ -11,7 +11,7 @@ commands = Typer()
 Source = Annotated[Path, Argument(metavar="RUN_OR_GAMES", help="A run, or a games folder.")]
 Seasons = Annotated[list[str] | None, Option(help="Such as 2018-19. By default, all.")]
 GameTypes = Annotated[list[str] | None, Option(help="preseason, regular, playoffs or all.")]
-Game = Annotated[str | None, Option(help="The ticker's game_id. By default, the latest game.")]
+Game = Annotated[str | None, Option(help="The game_id of the first ticker.")]
 
 
 @commands.command()

@@ -1,9 +1,10 @@
 """Filling the pages in web/, with their scripts, tables and arrays inside them."""
 
 import base64
+import io
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import jinja2
 import numpy as np
@@ -12,6 +13,9 @@ from numpy.typing import NDArray
 
 from rinktrack.core import figures
 from rinktrack.core.tables import spreadsheet_safe
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 _COLOURS = ("blue", "orange", "green", "vermilion", "ink", "grey", "faint")
 
@@ -49,6 +53,13 @@ def page_table(table: pl.DataFrame, columns: dict[str, Column]) -> dict[str, Any
         "csv": spreadsheet_safe(table).write_csv(),
         "groups": None,
     }
+
+
+def page_picture(ax: "Axes") -> str:
+    """Return the figure as the address of an image, which no text in it can break out of."""
+    image = io.BytesIO()
+    figures.figure_of(ax).savefig(image, format="svg")
+    return f"data:image/svg+xml;base64,{base64.b64encode(image.getvalue()).decode()}"
 
 
 def packed(**arrays: NDArray[Any]) -> dict[str, dict[str, str]]:

@@ -46,7 +46,7 @@ def draw_frame(run: str | Path, frame: int, ax: "Axes | None" = None) -> "Axes":
         puck = clip.puck.filter(frame=frame).drop_nulls("x_m")
         ax.scatter(puck["x_m"], puck["y_m"], 25, "black", label="Puck")
     ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=5, frameon=False)
-    ax.set_title(f"Frame {frame}, at {now['time_s'][0]:.1f} s")
+    ax.set_title(f"Frame {frame}, at {now['time_s'][0]:.1f} s", pad=16)
     return ax
 
 
@@ -74,6 +74,7 @@ def draw_heat_map(
     shades = LinearSegmentedColormap.from_list("heat", ["white", figures.BLUE, figures.INK])
     extent = (-x_m, x_m, -y_m, y_m)
     image = ax.imshow(seconds, shades, PowerNorm(0.5, 0), origin="lower", extent=extent)
+    image.set_interpolation("bilinear")
     ax.figure.colorbar(image, ax=ax, shrink=0.6, label="Seconds per m²")
     draw_rink(ax, rink).set_title(plain_text(f"Where {who} while in view"))
     return ax

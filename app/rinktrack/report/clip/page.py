@@ -7,6 +7,7 @@ import polars as pl
 
 from rinktrack.analytics.schema import SHOT_ATTEMPTS
 from rinktrack.core.arrays import Floats
+from rinktrack.core.errors import InputError
 from rinktrack.core.people import TEAMS
 from rinktrack.core.rink import Rink
 from rinktrack.core.rink_figure import rink_shapes
@@ -27,7 +28,12 @@ def clip_page(folder: Path, page: Path) -> str:
     motion, coverage, players = Motion(clip), Coverage(clip), listings.player_table(clip)
     events = listings.event_table(clip, players)
     notes = list(coverage.notes(players, events))
-    if (values := Values.of(clip)) and len(values.by_person):
+    try:
+        values = Values.of(clip)
+    except InputError as error:
+        values = None
+        notes.append(f"There is no possession value: {error}.")
+    if values and len(values.by_person):
         players = players.join(values.by_person, "person", "left", maintain_order="left")
         notes.append(values.caveat)
     first_frame, (width, height) = clip.frames["frame"][0], clip.size_px
@@ -85,7 +91,7 @@ def _subtitle(clip: Clip) -> str:
         f"{length_s:.1f} s" if length_s < 120 else f"{length_s / 60:.0f} min",
         f"{len(clip.frames):,} frames" + (f" in {scenes:,} scenes" if scenes > 1 else ""),
     ]
-    return " · ".join(parts)
+    return " · ".join(part for part in parts if part != clip.name)
 
 
 def _counts(clip: Clip) -> dict[str, str]:

@@ -1,5 +1,6 @@
 """The page of some games: each section that they have the data for."""
 
+import re
 import warnings
 
 import polars as pl
@@ -30,7 +31,10 @@ def season_page(games: Games, game: str | None) -> str:
         sections=sections,
         left_out=left_out,
         cautions=list(dict.fromkeys(cautions)),
-        data={"tables": {each["name"]: each["table"] for each in sections if each["table"]}},
+        data={
+            "tables": {each["name"]: each["table"] for each in sections if each["table"]},
+            "figures": {each["name"]: each["figures"] for each in sections if each["figures"]},
+        },
     )
 
 
@@ -39,7 +43,8 @@ def _anchor(title: str) -> str:
 
 
 def _without_origin(message: object, games: Games) -> str:
-    return str(message).removeprefix(f"{games.origin}: ")
+    text, origin = str(message), f"{games.origin}: "
+    return re.sub(r"^(has|does)\b", r"the data \1", text.removeprefix(origin))
 
 
 def _title(games: pl.DataFrame) -> str:
@@ -70,4 +75,4 @@ def _facts(games: Games) -> dict[str, str]:
         "Shot attempts": kinds.is_in(SHOT_ATTEMPTS).sum(),
         "Goals": (kinds == "goal").sum(),
     }
-    return {name: f"{count:,}" for name, count in counts.items()}
+    return {name: f"{count:,}" for name, count in counts.items() if count}

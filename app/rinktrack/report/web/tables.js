@@ -1,4 +1,4 @@
-const FIRST_ROWS = 15, MORE_ROWS = 200, SHORT_TABLE = 32;
+const FEW_ROWS = 4, FIRST_ROWS = 15, MORE_ROWS = 200, SHORT_TABLE = 32;
 const alphabet = new Intl.Collator("en", { numeric: true });
 const searchable = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
 
@@ -30,7 +30,7 @@ class Table {
       oninput: () => this.search(search.value),
     });
     $(`[data-table="${name}"]`).append(
-      html("div", { class: "tools" }, search,
+      html("div", { class: "tools" }, this.rows.length > FEW_ROWS ? search : "",
         html("button", { class: "download", onclick: () => this.download() }, "Download CSV")),
       html("div", { class: "scroll" },
         html("table", {}, html("thead", {}, html("tr", {}, ...this.heads)), this.body)),
