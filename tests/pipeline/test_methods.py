@@ -110,11 +110,12 @@ def test_plug_ins_from_python(clip, tmp_path):
 
 @pytest.fixture
 def boxes_only(tmp_path):
-    """Somebody stands still, is away for two seconds, and comes back."""
+    """Two stand still. One of them is away for two seconds, and comes back."""
     folder, frames = tmp_path / "set/one", [*range(1, 31), *range(91, 121)]
     for part, track_id in (("gt", 1), ("det", -1)):
         (folder / part).mkdir(parents=True)
-        rows = (f"{frame},{track_id},500,300,50,120,1,-1,-1,-1\n" for frame in frames)
+        rows = [f"{frame},{track_id},500,300,50,120,1,-1,-1,-1\n" for frame in frames]
+        rows += [f"{frame},{2 * track_id},900,300,50,120,1,-1,-1,-1\n" for frame in range(1, 121)]
         (folder / part / f"{part}.txt").write_text("".join(rows))
     info = "[Sequence]\nframeRate=30\nseqLength=120\nimWidth=1280\nimHeight=720\n"
     (folder / "seqinfo.ini").write_text(info)
@@ -128,7 +129,7 @@ def test_compare_scores_by_stay_and_by_person_and_leaves_out_what_needs_pictures
     assert set(table["tracker"]) == {"sort", "neural-solver", "online", "offline"}
     stay, person = table.filter(tracker="offline").to_dicts()
     assert (stay["by"], stay["IDF1"], stay["IDSW"]) == ("stay", 100, 0)
-    assert (person["IDF1"], person["IDSW"], person["pan_switches_share"]) == (50, 2, 100)
+    assert (round(person["IDF1"]), person["IDSW"], person["pan_switches_share"]) == (83, 2, 100)
 
 
 def test_compare_from_the_command_line(boxes_only, tmp_path, cli):

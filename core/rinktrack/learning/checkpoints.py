@@ -5,7 +5,7 @@ from pathlib import Path
 
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
-from torch import Tensor, nn, optim
+from torch import Tensor, empty_like, nn, optim
 
 from rinktrack.core.errors import InputError
 from rinktrack.core.files import atomic_path
@@ -48,4 +48,8 @@ class Checkpoint:
         self._networks.load_state_dict(groups.pop("network"))
         moments = {int(index): group for index, group in groups.items()}
         self._optimiser.load_state_dict(self._optimiser.state_dict() | {"state": moments})
+        # The fused optimiser takes it on trust that moments are laid out like their weights.
+        for weight, state in self._optimiser.state.items():
+            for name in state.keys() - {"step"}:
+                state[name] = empty_like(weight).copy_(state[name])
         return int(header["steps_done"])
