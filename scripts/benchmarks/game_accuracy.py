@@ -73,7 +73,9 @@ def ratings(data: Path, scratch: Path) -> Iterator[dict]:
     teams = analyze("teams", season, strength="5v5").sort("corsi_share", descending=True)
     figures["attempts per 60"] = 3600 * teams["corsi_for"].sum() / teams["time_s"].sum()
     figures |= {f"Corsi rank, {t}": teams["team"].index_of(t) + 1 for t in ("SJS", "TBL", "STL")}
-    for kind, window_s, value in analyze("ampp", season, by="event")["kind", "window_s", "value"].rows():
+    for kind, window_s, value in analyze("ampp", season, by="event")[
+        "kind", "window_s", "value"
+    ].rows():
         figures[f"value, {kind}, {window_s} s"] = value
     regulars = analyze("ampp", season).filter(pl.col("time_s") > 60_000, role="skater")
     figures |= {f"{n}, s.d. over 1,000 minutes": regulars[n].std() for n in ("ampp", "ridge")}

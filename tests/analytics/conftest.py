@@ -1,6 +1,6 @@
 import pytest
-from made_games import scraper_season
 
+from made_games import scraper_season
 from rinktrack.analytics.ingesting import ingest
 
 

@@ -4,9 +4,9 @@ import sys
 import numpy as np
 import polars as pl
 import pytest
-from made_games import api_file, play, run_folder, rush, shift_file
 from pytest import approx
 
+from made_games import api_file, play, run_folder, rush, shift_file
 from rinktrack.analytics import analyze
 from rinktrack.analytics.ratings.adjustment import coefficients
 from rinktrack.analytics.xg import XgModel
@@ -34,14 +34,18 @@ def test_a_teams_counts_shares_and_rates(game):
     home = analyze("teams", game, strength="5v5").filter(team="HOM").row(0, named=True)
     assert (home["corsi_for"], home["fenwick_for"], home["corsi_against"]) == (4, 3, 1)
     assert (home["corsi_share"], home["corsi_for_per_60"], home["pdo"]) == approx((0.8, 240, 1.5))
-    assert home["xg_for"] == approx(analyze("xg", game, strength="5v5").filter(team="HOM")["xg"].sum())
+    assert home["xg_for"] == approx(
+        analyze("xg", game, strength="5v5").filter(team="HOM")["xg"].sum()
+    )
     assert home["quadrant"] == "FUN"
 
 
 def test_a_strength_is_each_teams_own(game):
     for strength, team, counts in (("pp", "HOM", (1, 0)), ("4 on 5", "AWY", (0, 1))):
         table = analyze("teams", game, strength=strength)
-        assert table.select("team", "time_s", "corsi_for", "corsi_against").rows() == [(team, 40, *counts)]
+        assert table.select("team", "time_s", "corsi_for", "corsi_against").rows() == [
+            (team, 40, *counts)
+        ]
 
 
 def test_a_player_has_only_what_happened_on_their_shifts(game):
@@ -79,7 +83,9 @@ def test_xg_falls_with_range_and_angle_and_is_the_same_on_both_wings():
 
 def test_xg_is_the_same_whatever_became_of_the_shot(tmp_path, load):
     def file(number, kind):
-        return api_file(tmp_path, [play("faceoff", 0, x=0), play(kind, 9, x=70)], 2024020001 + number)
+        return api_file(
+            tmp_path, [play("faceoff", 0, x=0), play(kind, 9, x=70)], 2024020001 + number
+        )
 
     kinds = ("goal", "shot-on-goal", "missed-shot")
     xg = analyze("xg", load(*(file(*each) for each in enumerate(kinds))))["xg"]

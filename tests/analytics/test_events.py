@@ -1,10 +1,10 @@
 import polars as pl
 import pytest
 from event_accuracy import by_type
-from made_games import run_folder, rush, scripted_positions
 from pytest import approx
 from simulated_tracking import simulated_tracking
 
+from made_games import run_folder, rush, scripted_positions
 from rinktrack.analytics import analyze, open_games
 from rinktrack.analytics.runs import run_positions
 

@@ -2,9 +2,9 @@ import zipfile
 
 import polars as pl
 import pytest
-from made_games import api_file, play, run_folder, rush, scraper_rows
 from pytest import approx
 
+from made_games import api_file, play, run_folder, rush, scraper_rows
 from rinktrack.analytics import analyze, open_games
 from rinktrack.core.errors import InputError, InputWarning
 

@@ -1,9 +1,9 @@
 import numpy as np
 import polars as pl
 import pytest
-from made_games import api_file, play, scraper_season
 from pytest import approx
 
+from made_games import api_file, play, scraper_season
 from rinktrack.analytics import analyze
 from rinktrack.analytics.gim import markov
 from rinktrack.analytics.gim.actions import actions_of
@@ -74,7 +74,10 @@ def test_gpiv_by_raw_counts_is_the_papers_ratio(tmp_path, load):
 def test_smoothed_chances_add_up_and_rise_with_the_lead(made_season):
     contexts = analyze("gpiv", made_season, by="context")
     assert contexts.select(pl.sum_horizontal("win", "tie", "loss")).to_numpy() == approx(1)
-    assert contexts.select(pl.col("expected_points").diff().over("minute", "manpower")).min().item() > -1e-9
+    assert (
+        contexts.select(pl.col("expected_points").diff().over("minute", "manpower")).min().item()
+        > -1e-9
+    )
     assert contexts.filter(lead=0, manpower=0)["expected_points"].to_numpy() == approx(1, abs=1e-4)
 
 
@@ -82,7 +85,9 @@ def test_each_notion_of_success_labels_the_actions(tmp_path, load):
     plays = [play("faceoff", 0, x=0), *(play("hit", second) for second in (10, 30, 41, 50, 60))]
     plays += [goal(100, "AWY"), play("penalty", 200, "AWY", duration=2)]
     actions = actions_of(load(api_file(tmp_path, plays)))
-    labels = {name: notion.labels(actions).astype(int).T.tolist() for name, notion in SUCCESSES.items()}
+    labels = {
+        name: notion.labels(actions).astype(int).T.tolist() for name, notion in SUCCESSES.items()
+    }
     nobody = [0] * 8
     assert labels == {
         "next-goal": [nobody, [1] * 7 + [0]],
@@ -112,7 +117,9 @@ def test_an_impact_is_the_change_in_the_acting_teams_chance(tmp_path, load, rout
 
 def test_trained_models_are_used_by_analyze(made_season, tmp_path, cli):
     assert cli("train", "gpiv", made_season.origin, "-o", tmp_path / "gpiv")[0] == 0
-    own, shipped = (analyze("gpiv", made_season, by="goal", model=m) for m in (tmp_path / "gpiv", None))
+    own, shipped = (
+        analyze("gpiv", made_season, by="goal", model=m) for m in (tmp_path / "gpiv", None)
+    )
     assert 0 < (own["gpiv"] - shipped["gpiv"]).abs().mean() < 0.1
     assert cli("train", "gim", made_season.origin, "-o", tmp_path / "gim", "--steps", 2)[0] == 0
     for route in ROUTES:

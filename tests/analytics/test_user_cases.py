@@ -2,9 +2,9 @@ import json
 
 import polars as pl
 import pytest
-from made_games import AWAY, HOME, api_file, play, rush, scraper_rows, shift_file
 from pytest import approx
 
+from made_games import AWAY, HOME, api_file, play, rush, scraper_rows, shift_file
 from rinktrack.analytics import analyze
 from rinktrack.analytics.ampp.plays import plays_of
 from rinktrack.analytics.ingesting import ingest

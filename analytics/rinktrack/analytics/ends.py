@@ -43,7 +43,9 @@ def with_attack_signs(positions: pl.DataFrame) -> pl.DataFrame:
         _MIN_VOTES_S, _MIN_AGREEMENT * step_s.filter(pl.col("vote") != 0).sum()
     )
     sign = pl.col("sign")
-    before, after = (filled.over(*_PART, "stretch") for filled in (sign.forward_fill(), sign.backward_fill()))
+    before, after = (
+        filled.over(*_PART, "stretch") for filled in (sign.forward_fill(), sign.backward_fill())
+    )
     agreed = pl.when((before == after).fill_null(True)).then(pl.coalesce(before, after))
     signs = moments.with_columns(
         sign=pl.when(is_clear).then(votes_s.sign().cast(pl.Int32)).over("part")

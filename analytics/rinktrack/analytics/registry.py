@@ -65,7 +65,9 @@ def analyze(
     return table
 
 
-def figures_of(name: str, games: str | Path | Games, **options: Any) -> Iterator[tuple[str, "Axes"]]:
+def figures_of(
+    name: str, games: str | Path | Games, **options: Any
+) -> Iterator[tuple[str, "Axes"]]:
     """Yield the name and the axis of each figure. Options that only tables take are ignored."""
     draw = _function(name, f"{name}_figures")
     return draw(open_games(games), **_taken(draw, options))

@@ -28,7 +28,9 @@ def read_clock(path: Path, runs: Sequence[str], overtime_s: int) -> pl.DataFrame
     table = read_table(path, _COLUMNS, ["period", "start", "stop"], also_called=_OTHER_NAMES)
     table = schema.shaped(table, pl.Schema(_COLUMNS)).with_row_index("row", 1)
     if len(runs) > 1 and table["run"].has_nulls():
-        raise InputError(f"{path}: with several runs, each row needs its run's name in a column run")
+        raise InputError(
+            f"{path}: with several runs, each row needs its run's name in a column run"
+        )
     table = table.with_columns(pl.col("run").fill_null(runs[0]), word("home_kit"))
     for column, known in (("run", runs), ("home_kit", TEAMS)):
         for name in set(table[column].drop_nulls()) - set(known):

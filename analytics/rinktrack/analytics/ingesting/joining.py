@@ -36,11 +36,18 @@ def joined_runs(runs: Sequence[Path], told: Games, clock_file: Path) -> Tables:
             team, player_id=pl.coalesce("listed_id", own_id), clip=pl.lit(clip, pl.Int64)
         )
         positions.append(_turned(_on_the_clock(rows, marks), told, folder))
-        people.append(named.filter(pl.col("listed_id").is_null()).with_columns(team, player_id=own_id))
+        people.append(
+            named.filter(pl.col("listed_id").is_null()).with_columns(team, player_id=own_id)
+        )
     # Play is not followed across a stoppage, so each start of the clock begins a scene.
     scene = pl.struct("clip", "scene", "start_s").rle_id() + 1
-    tables = {"positions": pl.concat(positions).with_columns(scene=scene), "players": pl.concat(people)}
-    return {name: rows.with_columns(game_id=pl.lit(game["game_id"])) for name, rows in tables.items()}
+    tables = {
+        "positions": pl.concat(positions).with_columns(scene=scene),
+        "players": pl.concat(people),
+    }
+    return {
+        name: rows.with_columns(game_id=pl.lit(game["game_id"])) for name, rows in tables.items()
+    }
 
 
 def _matched(people: pl.DataFrame, roster: pl.DataFrame, teams: dict[str, str]) -> pl.DataFrame:
@@ -61,7 +68,8 @@ def _teams_of_kits(run: Games, told: Games, home_kit: object, clock_file: Path) 
     if home_kit:
         return pairings[str(home_kit)]
     first, second = (
-        _matched(run.players, told.players, teams)["listed_id"].count() for teams in pairings.values()
+        _matched(run.players, told.players, teams)["listed_id"].count()
+        for teams in pairings.values()
     )
     if abs(first - second) < _CLEAR_MATCHES:
         raise InputError(
@@ -95,4 +103,6 @@ def _turned(positions: pl.DataFrame, told: Games, run: Path) -> pl.DataFrame:
     )
     if agreement.item() is None:
         raise InputError(f"{run}: its ends are unknown; give them with revise --attacks-right")
-    return positions.with_columns(pl.col(*_TURNED, "attack_sign") * sign_of(pl.lit(agreement.item() > 0)))
+    return positions.with_columns(
+        pl.col(*_TURNED, "attack_sign") * sign_of(pl.lit(agreement.item() > 0))
+    )

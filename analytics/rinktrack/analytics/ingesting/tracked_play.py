@@ -16,12 +16,16 @@ def with_tracked_play(
     events: pl.DataFrame, positions: pl.DataFrame, games: pl.DataFrame
 ) -> pl.DataFrame:
     """Shots stay the feed's, so that none counts twice. Its events get their video frames."""
-    lacking = events.group_by("game_id").agg(_KIND.is_in(["pass", "puck_control"]).any()).filter(~_KIND)
+    lacking = (
+        events.group_by("game_id").agg(_KIND.is_in(["pass", "puck_control"]).any()).filter(~_KIND)
+    )
     positions = positions.join(lacking, "game_id", "semi", maintain_order="left")
     positions = positions.drop_nulls(["period", "period_time_s"])
     if positions.is_empty():
         return events
-    found = with_play(events_from_positions(positions, games, set(games["game_id"])), positions, games)
+    found = with_play(
+        events_from_positions(positions, games, set(games["game_id"])), positions, games
+    )
     found = found.filter(~_KIND.is_in(schema.SHOT_ATTEMPTS)).with_columns(
         pl.col("sequence", "possession") + _OWN_NUMBERS
     )
@@ -36,12 +40,17 @@ def _nearest(
     rows: pl.DataFrame, others: pl.DataFrame, by: list[str], **how: object
 ) -> pl.DataFrame:
     """Return, in the order of `rows`, the one of `others` that is next to each by the clock."""
-    found = rows.select(*by, _CLOCK_S).with_row_index("row").sort(_CLOCK_S).join_asof(
-        others.sort(_CLOCK_S, maintain_order=True),
-        on="period_time_s",
-        by=by,
-        check_sortedness=False,
-        **how,  # type: ignore[arg-type]
+    found = (
+        rows.select(*by, _CLOCK_S)
+        .with_row_index("row")
+        .sort(_CLOCK_S)
+        .join_asof(
+            others.sort(_CLOCK_S, maintain_order=True),
+            on="period_time_s",
+            by=by,
+            check_sortedness=False,
+            **how,  # type: ignore[arg-type]
+        )
     )
     return found.sort("row")
 
@@ -61,7 +70,7 @@ def _in_possessions(events: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
         *key, _CLOCK_S - 1, "possession", until_s=_CLOCK_S + pl.col("duration_s") + _CLOCK_ERROR_S
     )
     latest = _nearest(events, starts, key, strategy="backward")
-    is_inside = _KIND.is_in(schema.SHOT_ATTEMPTS) & (_CLOCK_S <= pl.lit(latest["until_s"]))
+    is_inside = _KIND.is_in(schema.SHOT_ATTEMPTS) & (pl.lit(latest["until_s"]) >= _CLOCK_S)
     return events.with_columns(
         possession=pl.when(is_inside).then(latest["possession"]).otherwise("possession")
     )

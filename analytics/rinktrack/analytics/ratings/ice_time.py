@@ -23,7 +23,10 @@ def spells(games: Games, seen_only: bool = False) -> pl.LazyFrame:
     ends_at = pl.col("clock_s") + pl.when("derived").then("duration_s").fill_null(0)
     halfway_s = (clock_s + clock_s.shift()) / 2
     is_first = part.ne_missing(part.shift())
-    is_tracked, is_counted = pl.col("derived") & (_KIND == "puck_control"), pl.col("home_skaters") > 0
+    is_tracked, is_counted = (
+        pl.col("derived") & (_KIND == "puck_control"),
+        pl.col("home_skaters") > 0,
+    )
     uses_tracking = (is_tracked.any() if seen_only else pl.col("derived").all()).over("game_id")
     is_told = ~pl.col("derived") & (is_counted | ~is_counted.any().over("game_id"))
     rows = games.scan("events").filter(
@@ -37,9 +40,7 @@ def spells(games: Games, seen_only: bool = False) -> pl.LazyFrame:
             part=pl.struct(*_PERIOD, pl.when("derived").then("sequence")).rle_id(),
         )
         .with_columns(
-            start_s=pl.when(is_first | (_KIND == "line_change"))
-            .then(clock_s)
-            .otherwise(halfway_s)
+            start_s=pl.when(is_first | (_KIND == "line_change")).then(clock_s).otherwise(halfway_s)
         )
         .select(
             *_PERIOD,

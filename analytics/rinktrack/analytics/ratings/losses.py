@@ -61,7 +61,9 @@ def losses_of(games: Games, shots: pl.DataFrame) -> pl.DataFrame:
     losses = pl.concat([lasted, losses.filter(~pl.col("derived"))])
     losses = losses.join(goalies, ["game_id", "team", "player_id"], "anti")
     after_s = pl.col("shot_s") - pl.col("time_s")
-    is_soon = after_s.is_between(0, _UNSEEN_POSSESSION_S) & (pl.col("sequence") == pl.col("sequence_right"))
+    is_soon = after_s.is_between(0, _UNSEEN_POSSESSION_S) & (
+        pl.col("sequence") == pl.col("sequence_right")
+    )
     sequels = (
         losses.join(shots, left_on=["game_id", "next_possession"], right_on=_POSSESSION)
         .filter(pl.col("derived") | is_soon)

@@ -132,7 +132,12 @@ def _players(rows: pl.DataFrame) -> pl.DataFrame:
         rows.lazy()
         .filter(pl.col("event").is_in(["SHOT", "MISS", "GOAL", "HIT", "GIVE", "TAKE"]))
         .filter((pl.col("game").cast(pl.Int64) * 10**8 + pl.col("p1_id")).is_first_distinct())
-        .select("copy", "game_id", player_id="p1_id", jersey=pl.col("description").str.extract(r"#(\d+)"))
+        .select(
+            "copy",
+            "game_id",
+            player_id="p1_id",
+            jersey=pl.col("description").str.extract(r"#(\d+)"),
+        )
     )
     listed = pl.concat(in_slot(side, name) for side in _SIDES for name in _SLOTS[side])
     return listed.join(numbers, ["copy", "game_id", "player_id"], "left").collect()
