@@ -11,7 +11,7 @@ from rinktrack.evaluation import evaluate, evaluate_detections
 from rinktrack.learning.devices import choose_device
 from rinktrack.pipeline import detect, track
 
-_REPEATS = 77  # of the clip: 16 minutes
+_REPEATS = 38  # of the clip: eight minutes
 Row = dict[str, object]
 
 
@@ -22,7 +22,7 @@ def frame_rates(data: Path, scratch: Path) -> Iterator[Row]:
     video = looped(data / "clips/buf_edm.mp4", _REPEATS, scratch)
     options = {"video": False, "report": False, "overwrite": True}
     start_s = time.perf_counter()
-    track(video, scratch, end_s=16, piece_s=1, **options)
+    track(video, scratch, end_s=8, piece_s=1, **options)
     yield {"what": "starting the workers", "seconds": time.perf_counter() - start_s}
     for what, players_only in (("players only", True), ("whole pipeline", False)):
         start_s = time.perf_counter()

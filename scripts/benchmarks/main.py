@@ -6,7 +6,9 @@ from pathlib import Path
 
 import accuracy
 import association
+import commands
 import gpu
+import long_game
 import pass_metrics
 import people
 import polars as pl
@@ -22,6 +24,8 @@ import scouting
 
 SECTIONS = {
     "memory": tracking_speed.whole_commands,  # first: a child's peak starts at its parent's size
+    "long-game": long_game.time_and_memory,
+    "commands": commands.times,
     "pixels": accuracy.from_pixels,
     "boxes": association.scores,
     "box-speed": association.frame_rates,

@@ -1,38 +1,30 @@
 """Prints a peer's frames per second. It runs in the peers' environment.
 
-Usage: python peers.py yolo|faster-rcnn VIDEO
+Usage: python peers.py yolo|yolo-openvino VIDEO
 """
 
 import os
 import sys
 import time
 from itertools import islice
+from pathlib import Path
 
 
-def yolo_rate(video: str) -> float:
-    os.environ["YOLO_OFFLINE"] = "1"
+def yolo_rate(video: str, exported: bool) -> float:
+    os.environ["YOLO_OFFLINE"] = os.environ["OPENVINO_TELEMETRY_OPTOUT"] = "1"
     from ultralytics import YOLO
 
-    model = YOLO("yolo26n.yaml")
-    results = model.track(video, stream=True, verbose=False, tracker="bytetrack.yaml", device="cpu")
+    model, size = YOLO("yolo26n.yaml"), (384, 640)  # what it makes of 16:9 by default
+    if exported:
+        if not Path(folder := "yolo26n_openvino_model").exists():
+            model.export(format="openvino", imgsz=size)
+        model = YOLO(folder, task="detect")
+    options = {"tracker": "bytetrack.yaml", "device": "cpu", "imgsz": size}
+    results = model.track(video, stream=True, verbose=False, **options)
     list(islice(results, 5))  # start-up
     start_s = time.perf_counter()
     return sum(1 for _ in islice(results, 360)) / (time.perf_counter() - start_s)
 
 
-def faster_rcnn_rate(video: str) -> float:
-    import cv2
-    import torch
-    from torchvision.models.detection import fasterrcnn_resnet50_fpn
-
-    model = fasterrcnn_resnet50_fpn(weights=None, weights_backbone=None).eval()
-    capture, ends_s = cv2.VideoCapture(video), []
-    with torch.inference_mode():
-        for _ in range(4):
-            model([torch.from_numpy(capture.read()[1]).permute(2, 0, 1) / 255])
-            ends_s.append(time.perf_counter())
-    return 3 / (ends_s[-1] - ends_s[0])
-
-
 if __name__ == "__main__":
-    print({"yolo": yolo_rate, "faster-rcnn": faster_rcnn_rate}[sys.argv[1]](sys.argv[2]))
+    print(yolo_rate(sys.argv[2], exported=sys.argv[1] == "yolo-openvino"))

@@ -64,7 +64,7 @@ def against_simulator(run: Run, clip: Path) -> Row:
 def on_other_footage(data: Path, scratch: Path) -> Iterator[Row]:
     others = [*data.glob("clips/brief/*"), *data.glob("clips/short*"), *data.glob("clips/lowres/*")]
     for path in (*sorted(others), *sorted(data.glob("pedestrians/*"))):
-        run = track(path, scratch, video=False)
+        run = track(path, scratch, video=False, all_frames=True)
         yield {
             "clip": path.stem,
             "mapped %": 100 * run.frames["image_to_rink"].is_not_null().mean(),

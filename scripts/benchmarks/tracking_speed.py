@@ -1,4 +1,4 @@
-"""The speed and memory of `track`, beside YOLO26n with ByteTrack and Faster R-CNN."""
+"""The speed and memory of `track`, beside YOLO26n with ByteTrack."""
 
 import os
 import statistics
@@ -13,39 +13,30 @@ from measuring import REPEATS, RINKTRACK, run_command
 
 from rinktrack.pipeline import Run, stream, track
 
-_CLIPS = ("buf_edm.mp4", "sea_mtl_60fps.mp4", "brief/tbl_col.mp4", "short_1080p.mp4")
+_CLIPS = ("buf_edm.mp4", "sea_mtl_60fps.mp4", "short_1080p.mp4")
 Row = dict[str, object]
 
 
 def frame_rates(data: Path, scratch: Path) -> Iterator[Row]:
     """Frames per second, with decoding and without start-up."""
     for clip in _CLIPS:
-        video, turns = data / "clips" / clip, []
-        for _ in range(REPEATS):
-            run = track(video, scratch, players_only=True, device="cpu", overwrite=True)
-            turns.append(
-                {
-                    "Python": _rate(run, "analysis", "merge"),
-                    "with video": _rate(run, "analysis", "merge", "video"),
-                    "command": _rate(
-                        _by_command(video, scratch, "--no-video", "--players-only")[0],
-                        "analysis",
-                        "merge",
-                    ),
-                    "rink and puck": _rate(
-                        track(video, scratch, video=False, device="cpu", overwrite=True),
-                        "analysis",
-                        "merge",
-                    ),
-                    "stream": _stream_rate(video),
-                    "YOLO26n": _peer_rate("yolo", video),
-                }
-            )
+        turns = [_one_turn(data / "clips" / clip, scratch) for _ in range(REPEATS)]
         rates = {name: statistics.median(turn[name] for turn in turns) for name in turns[0]}
-        row = {"clip": clip} | rates | {"× YOLO26n": rates["command"] / rates["YOLO26n"]}
-        if clip == _CLIPS[0]:
-            row["× Faster R-CNN"] = rates["command"] / _peer_rate("faster-rcnn", video)
-        yield row
+        yield {"clip": clip} | rates | {"× OpenVINO": rates["command"] / rates["on OpenVINO"]}
+
+
+def _one_turn(video: Path, scratch: Path) -> dict[str, float]:
+    options = {"report": False, "device": "cpu", "overwrite": True}
+    run = track(video, scratch, players_only=True, **options)
+    return {
+        "Python": _rate(run),
+        "with video": _rate(run, "video"),
+        "command": _rate(_by_command(video, scratch, "--no-video", "--players-only")[0]),
+        "whole": _rate(track(video, scratch, video=False, **options)),
+        "stream": _stream_rate(video),
+        "YOLO26n": _peer_rate("yolo", video, scratch),
+        "on OpenVINO": _peer_rate("yolo-openvino", video, scratch),
+    }
 
 
 def whole_commands(data: Path, scratch: Path) -> Iterator[Row]:
@@ -69,7 +60,9 @@ def _by_command(video: Path, scratch: Path, *options: str) -> tuple[Run, float, 
 
 
 def _rate(run: Run, *stages: str) -> float:
-    return len(run.frames) / sum(run.info["seconds"][stage] for stage in stages)
+    return len(run.frames) / sum(
+        run.info["seconds"][stage] for stage in ("analysis", "merge", *stages)
+    )
 
 
 def _stream_rate(video: Path) -> float:
@@ -77,6 +70,12 @@ def _stream_rate(video: Path) -> float:
     return (len(ends_s) - 1) / (ends_s[-1] - ends_s[0])
 
 
-def _peer_rate(peer: str, video: Path) -> float:
-    command = [os.environ["PEER_PYTHON"], Path(__file__).with_name("peers.py"), peer, video]
-    return float(subprocess.run(command, capture_output=True, check=True).stdout.split()[-1])
+def _peer_rate(peer: str, video: Path, scratch: Path) -> float:
+    command = [
+        os.environ["PEER_PYTHON"],
+        Path(__file__).absolute().with_name("peers.py"),
+        peer,
+        video,
+    ]
+    printed = subprocess.run(command, capture_output=True, check=True, cwd=scratch).stdout
+    return float(printed.split()[-1])
