@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
+import torch
 
 from rinktrack.core import boxes
 from rinktrack.core.errors import InputError
 from rinktrack.cv.detection import Detector
-from rinktrack.cv.models import SHIPPED_MODELS
+from rinktrack.cv.models import SHIPPED_MODELS, Model
+from rinktrack.cv.puck.finder import PuckArchitecture, PuckFinder, puck_candidates
 from rinktrack.simulation import Broadcast, lineup
 
 
@@ -46,3 +48,14 @@ def test_a_wrong_model_or_device_is_refused(tmp_path):
         Detector(tmp_path)
     with pytest.raises(InputError, match="no device 'cuda:99'"):
         Detector(device="cuda:99")
+
+
+def test_the_puck_is_found_in_int8_where_it_is_in_full_precision(view):
+    model = Model("default", PuckArchitecture)
+    with torch.inference_mode():
+        exact = puck_candidates(
+            model.network().eval()(torch.from_numpy(view.image[None]))[0].numpy()
+        )
+    assert model.weights.ranges
+    assert exact[0, 2] > 0.5
+    assert PuckFinder(device="cpu")([view.image])[0][0] == pytest.approx(exact[0], abs=0.05)

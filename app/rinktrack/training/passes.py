@@ -2,7 +2,7 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
@@ -21,9 +21,11 @@ from rinktrack.cv.models import Model
 from rinktrack.learning.balance import PlainSum
 from rinktrack.learning.devices import choose_device
 from rinktrack.learning.loop import CHECKPOINT_FILE, Batch, Report, Schedule, Task, train
+from rinktrack.learning.quantising import measure_ranges
 from rinktrack.learning.weights import WEIGHTS_FILE, save_weights
 
 LOG_FILE = "log.jsonl"
+_BATCHES_FOR_RANGES = 4
 Figures = dict[str, float]
 OnProgress = Callable[[int, int], None]  # steps done, and all steps
 
@@ -97,9 +99,9 @@ class Trainer(Generic[RecipeT]):
         entry: Figures = {}
 
         def save(trained: torch.nn.Module) -> None:
-            save_weights(
-                trained, output, recipe.architecture.kind, recipe.architecture.model_dump()
-            )
+            shape = recipe.architecture
+            ranges = measure_ranges(trained, _samples(course, device)) if shape.runs_in_int8 else {}
+            save_weights(trained, output, shape.kind, shape.model_dump(), ranges)
 
         def on_step(report: Report) -> None:
             for name, loss in report.losses.items():
@@ -130,6 +132,12 @@ def answers_of(network: torch.nn.Module, images: Image) -> Floats:
 
 def cells_of(network: torch.nn.Module, image: Image) -> Floats:
     return answers_of(network, image[None])[0]
+
+
+def _samples(course: Course, device: str) -> Iterator[torch.Tensor]:
+    for step in range(_BATCHES_FOR_RANGES):
+        batch = course.make_batch(step, np.random.default_rng(step))
+        yield torch.from_numpy(batch["input"]).to(device)
 
 
 def _is_finished(folder: Path) -> bool:

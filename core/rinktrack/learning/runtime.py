@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Protocol
 
 from rinktrack.core.arrays import Floats, Image
+from rinktrack.learning.weights import Weights
 
 if TYPE_CHECKING:
     from torch import nn
@@ -18,17 +19,21 @@ class Runtime(Protocol):
 
 
 def load_runtime(
-    build: Callable[[], "nn.Module"], digest: str, size: tuple[int, int], device: str, batch: int
+    build: Callable[[], "nn.Module"],
+    weights: Weights,
+    size: tuple[int, int],
+    device: str,
+    batch: int,
 ) -> Runtime:
     """Prepare the network that `build` makes for pictures of one width and height.
 
     `batch` is how many it usually gets at once. On a CPU, `build` is called only if the cache has
-    nothing for `digest`, so torch stays out.
+    nothing for these `weights`, so torch stays out.
     """
     if device == "cpu":
         from rinktrack.learning.cpu_runtime import CpuRuntime
 
-        return CpuRuntime(build, digest, size)
+        return CpuRuntime(build, weights, size)
     from rinktrack.learning.cuda_runtime import CudaRuntime
 
     return CudaRuntime(build(), size, device, batch)

@@ -14,6 +14,8 @@ from rinktrack.core.files import atomic_path
 if TYPE_CHECKING:
     from torch import nn
 
+    from rinktrack.learning.quantising import Ranges
+
 WEIGHTS_FILE = "model.safetensors"
 FORMAT_VERSION = 1
 Network = TypeVar("Network", bound="nn.Module")
@@ -26,6 +28,7 @@ class Weights:
     path: Path
     settings: dict[str, Any]  # what it takes to build the network
     digest: str  # names this exact file in caches and in run.json
+    ranges: "Ranges"  # empty unless it may run in int8
 
     def load_into(self, network: Network) -> Network:
         from safetensors.torch import load_file
@@ -45,7 +48,8 @@ def open_weights(folder: Path, kind: str) -> Weights:
         raise InputError(f"{path}: not a {kind} model from `rinktrack train`")
     if header["format_version"] > FORMAT_VERSION:
         raise InputError(f"{path}: written by a newer rinktrack; upgrade to use it")
-    return Weights(path, header["settings"], hashlib.sha256(path.read_bytes()).hexdigest()[:16])
+    digest = hashlib.sha256(path.read_bytes()).hexdigest()[:16]
+    return Weights(path, header["settings"], digest, header.get("ranges", {}))
 
 
 def kind_of_weights(folder: Path) -> str:
@@ -60,7 +64,13 @@ def _read_header(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: missing or not a weight file") from error
 
 
-def save_weights(network: "nn.Module", folder: Path, kind: str, settings: dict[str, Any]) -> None:
+def save_weights(
+    network: "nn.Module",
+    folder: Path,
+    kind: str,
+    settings: dict[str, Any],
+    ranges: "Ranges | None" = None,
+) -> None:
     from safetensors.torch import save
 
     tensors = {
@@ -68,5 +78,6 @@ def save_weights(network: "nn.Module", folder: Path, kind: str, settings: dict[s
         for name, tensor in network.state_dict().items()
     }
     header = {"format_version": FORMAT_VERSION, "kind": kind, "settings": settings}
+    header |= {"ranges": ranges} if ranges else {}
     with atomic_path(folder / WEIGHTS_FILE) as draft:
         draft.write_bytes(save(tensors, {"rinktrack": json.dumps(header)}))

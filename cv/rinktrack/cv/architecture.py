@@ -17,6 +17,7 @@ class Blueprint(Settings):
     """All that it takes to build a network."""
 
     kind: ClassVar[str]  # names the network in its weight file
+    runs_in_int8: ClassVar[bool] = False  # on a CPU
 
     def build(self, download_backbone: bool = False) -> "nn.Module":
         raise NotImplementedError

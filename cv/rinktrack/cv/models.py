@@ -74,4 +74,4 @@ class CropRunner:
 
 @lru_cache(maxsize=8)  # a process loads each network once, however many videos it tracks
 def _loaded(model: Model, size: tuple[int, int], device: str, batch: int) -> Runtime:
-    return load_runtime(model.network, model.weights.digest, size, device, batch)
+    return load_runtime(model.network, model.weights, size, device, batch)

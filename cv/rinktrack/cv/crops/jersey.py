@@ -29,6 +29,7 @@ _BLANK = (114, 114, 114)
 
 class JerseyArchitecture(CropArchitecture):
     kind = "jersey"
+    runs_in_int8 = True
     crop_px = (64, 80)
 
     backbone: str = "resnet18.a1_in1k"

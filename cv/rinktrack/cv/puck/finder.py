@@ -18,6 +18,7 @@ _MIN_LOGIT = -2.2
 
 class PuckArchitecture(HeatmapArchitecture):
     kind = "puck"
+    runs_in_int8 = True
     levels = (1, 2, 3)
     maps = 1
 
