@@ -28,12 +28,15 @@ def made_up(log_odds_of, rows=1500):
 
 def test_flattened_trees_predict_as_xgboost_does():
     data = made_up(lambda x: x[:, 0] * x[:, 1] + x[:, 2])
-    data.features[np.random.default_rng(1).random(data.features.shape) < 0.2] = np.nan
+    is_missing = np.random.default_rng(1).random(data.features.shape) < 0.2
+    is_missing[:, 3] &= data.label == 1  # so that a split parts the missing from all the rest
+    data.features[is_missing] = np.nan
     rows = xgboost.DMatrix(data.features, data.label)
     settings = {"objective": "reg:logistic", "max_depth": DEPTH, "gamma": 4, "base_score": 0.5}
     booster = xgboost.train(settings | {"nthread": 1}, rows, 20)
     scorer = Scorer(list("abcd"), np.zeros((4, 4), np.float32), *flattened(booster))
     assert scorer.predict(data.features) == pytest.approx(booster.predict(rows), abs=1e-5)
+    assert np.isfinite(scorer.thresholds).all() and scorer.thresholds.min() < -1e30
 
 
 def test_constraints_hold_against_the_data():

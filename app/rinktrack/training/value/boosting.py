@@ -91,5 +91,6 @@ def flattened(booster: xgboost.Booster) -> tuple[np.ndarray, Floats, Floats]:
             nodes += [node if child < 0 else child for child in children]
         splits.append([2 * tree["split_indices"][n] + 1 - tree["default_left"][n] for n in nodes])
         values.append([tree["split_conditions"][node] for node in nodes])
-    thresholds, leaves = np.hsplit(np.array(values, np.float32), [2**DEPTH - 1])
+    # XGBoost parts missing values from all others at minus infinity, which a Scorer keeps for NaN.
+    thresholds, leaves = np.hsplit(np.nan_to_num(np.array(values, np.float32)), [2**DEPTH - 1])
     return np.array(splits)[:, : 2**DEPTH - 1].astype(np.uint8), thresholds.copy(), leaves.copy()
