@@ -60,6 +60,12 @@ def test_any_frame_can_be_the_first(tmp_path, name, codec):
         assert np.array_equal([f[2] for f in part], [f[2] for f in whole[first - 1 :]])
 
 
+def test_without_a_decoder_on_the_gpu_the_processor_decodes(tmp_path):
+    source = open_source(encode(tmp_path / "a.mp4", SHADES))
+    frames = source.frames(device="cuda:99")
+    assert [number_shown(frame.image(source.size)) for frame in frames] == list(range(1, 41))
+
+
 def test_an_interlaced_frame_shows_one_moment(tmp_path):
     woven = np.zeros((72, 128, 3), np.uint8)
     woven[::2, 20:40] = woven[1::2, 80:100] = 255  # a bar that moved between the fields

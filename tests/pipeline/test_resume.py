@@ -18,7 +18,7 @@ from videos import read_all
 OPTIONS = {"piece_s": 0.5, "end_s": 2, "report": False}
 KILLED = """
 import json, os, signal, sys
-from rinktrack.pipeline import track, tracking
+from rinktrack.pipeline import finishing, track
 
 source, output, options, stage, count = sys.argv[1:]
 
@@ -30,7 +30,7 @@ def on_progress(now, done, _expected):
         die()
 
 if stage == "Merging":
-    tracking.save_mappings = die
+    finishing.save_mappings = die
 track(source, output, on_progress=on_progress, **json.loads(options))
 """
 

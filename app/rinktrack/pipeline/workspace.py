@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Self
 
 from filelock import FileLock, Timeout
 
@@ -22,7 +23,7 @@ class Workspace:
         self._root = folder.resolve().with_name(f".{folder.resolve().name}.unfinished")
 
     @contextmanager
-    def held(self) -> Iterator[None]:
+    def held(self) -> Iterator[Self]:
         """The system frees the lock when its process dies. Only stored stretches outlive it."""
         try:
             lock = FileLock(self._root / "lock").acquire(timeout=0)
@@ -32,7 +33,7 @@ class Workspace:
             for folder in (self._folder, *self._root.glob("*/"), *self._root.glob("*/*/")):
                 remove_drafts(folder)
             try:
-                yield
+                yield self
             finally:
                 if not any(self._root.glob(f"*/{run.PIECES_FOLDER}/[0-9]*")):
                     shutil.rmtree(self._root, ignore_errors=True)

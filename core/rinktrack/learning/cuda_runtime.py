@@ -51,7 +51,9 @@ class _Lane:
         torch.cuda.synchronize()
         with torch.cuda.stream(self._stream), torch.autocast("cuda", cache_enabled=False):
             network(self._input)  # cuDNN cannot set itself up inside a graph
-            with torch.cuda.graph(self._graph, None, self._stream, "thread_local"):
+            with torch.cuda.graph(
+                self._graph, stream=self._stream, capture_error_mode="thread_local"
+            ):
                 self._output = network(self._input).float().contiguous()
         self._fetched = torch.empty(self._output.shape, pin_memory=True)
 

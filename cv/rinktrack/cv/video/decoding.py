@@ -3,11 +3,13 @@
 import threading
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
+from itertools import islice
 from pathlib import Path
 
 import av
 import numpy as np
-from av.codec.hwaccel import HWAccel, hwdevices_available
+from av.codec.hwaccel import HWAccel
 from av.container import InputContainer
 from av.stream import Disposition
 from av.video.reformatter import VideoReformatter
@@ -24,18 +26,38 @@ _per_thread = threading.local()
 def open_container(path: Path, device: str = "cpu") -> InputContainer:
     if not path.stat().st_size:
         raise InputError(f"{path}: the file is empty")
-    if device != "cpu" and "cuda" in hwdevices_available():
-        hardware = HWAccel("cuda", device.partition(":")[2], options={"primary_ctx": "1"})
-        with suppress(av.FFmpegError, RuntimeError):  # no decoder in the driver, or for this codec
-            return av.open(str(path.absolute()), options=_LOCAL_ONLY, hwaccel=hardware)
     try:
-        return av.open(str(path.absolute()), options=_LOCAL_ONLY)
+        return _open(path, device if device != "cpu" and _decodes_alike(path, device) else "cpu")
     except PermissionError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except av.FFmpegError as error:
         raise InputError(
             f"{path}: not a video, or cut short before its index; copy or export it again"
         ) from error
+
+
+def _open(path: Path, device: str) -> InputContainer:
+    hardware = None if device == "cpu" else HWAccel("cuda", device.partition(":")[2], False)
+    container = av.open(str(path.absolute()), options=_LOCAL_ONLY, hwaccel=hardware)
+    if hardware is None:  # on a GPU, each thread would claim surfaces of its own
+        for codec in filter(None, (stream.codec_context for stream in container.streams.video)):
+            codec.thread_type = "AUTO"
+    return container
+
+
+@lru_cache(maxsize=16)
+def _decodes_alike(path: Path, device: str) -> bool:
+    """Whether the GPU has a decoder for this file, and it starts as the processor's does."""
+
+    def start(where: str) -> list[tuple[int | None, bool, float]]:
+        with _open(path, where) as container:
+            frames = islice(container.decode(video_stream(container, path)), 4)
+            return [(f.pts, f.interlaced_frame, to_image(f, 0, (64, 36)).mean()) for f in frames]
+
+    with suppress(av.FFmpegError, RuntimeError, ValueError):
+        pairs = zip(start("cpu"), start(device), strict=True)
+        return all(a[:2] == b[:2] and abs(a[2] - b[2]) < 2 for a, b in pairs)
+    return False
 
 
 def video_stream(container: InputContainer, path: Path) -> av.VideoStream:

@@ -54,7 +54,6 @@ class _Reader:
         clock, number, end_s, fault = _Clock(1 / self.stated_fps), 0, 0.0, None
         with open_container(self.path, device) as container:
             stream = video_stream(container, self.path)
-            stream.codec_context.thread_type = "AUTO"
             packets = packets_of(container, stream)
             if self.index:
                 number, packets = first - 1, self.index.packets_from(first, container, stream)
