@@ -31,9 +31,14 @@ def train(
         raise unknown_name("model", model, MODELS)
     from rinktrack import training
 
-    options = {"video": video, "classes": classes and _parse_classes(classes)}
-    options |= {"detector": detector, "recipe": recipe, "device": device}
-    given = {name: v for name, v in (options | {"steps": steps}).items() if v is not None}
+    options: dict[str, object] = {
+        "video": video,
+        "detector": detector,
+        "recipe": recipe,
+        "device": device,
+    }
+    options |= {"steps": steps, "classes": classes and _parse_classes(classes)}
+    given = {name: value for name, value in options.items() if value is not None}
     trainer = getattr(training, f"train_{model}")
     if unused := given.keys() - inspect.signature(trainer).parameters.keys():
         raise InputError(f"`train {model}` takes no --{min(unused)}")

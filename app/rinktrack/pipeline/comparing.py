@@ -51,8 +51,8 @@ def compare(
             folder = Path(root, Path(name_of(tracker).replace(":", "-")).name)
             frame_count, seconds = 0, 0.0
             for name, (source, boxes) in sources.items():
-                given = {"tracker": tracker, "detections": boxes, "on_progress": on_progress}
-                run = track(source, folder, **_TRACKS_ONLY | given | options)
+                given = options | {"tracker": tracker, "detections": boxes}
+                run = track(source, folder, on_progress=on_progress, **_TRACKS_ONLY | given)
                 shutil.copy(run.folder / MOT_FILE, folder / f"{name}.txt")
                 frame_count += len(run.frames)
                 seconds += run.info["seconds"]["analysis"] + run.info["seconds"]["merge"]

@@ -36,7 +36,7 @@ class Observer:
         self._measurer = Measurer(source, settings, given)
 
     def watch(self, frames: Iterable[Frame]) -> Iterator[Sighting]:
-        before = None
+        before: Look | None = None
         for look, step in self._with_camera_steps(self._measurer.looks(frames)):
             frame, passed = look.frames[0], before.frames[1:] if before else []
             is_cut = step.is_cut or before is None

@@ -3,7 +3,7 @@
 import numpy as np
 import polars as pl
 
-from rinktrack.core.arrays import Floats, Ints
+from rinktrack.core.arrays import Bools, Floats, Ints
 from rinktrack.core.compiled import compiled
 
 _MEMORY_S = 3600.0  # highlights in an intermission go back a whole period
@@ -70,7 +70,7 @@ def _seen_before(
     first: Ints,
     end: Ints,
     near_m: float,
-) -> Ints:
+) -> Bools:
     """Mark the moments in which three in four stand where somebody stood in one known moment."""
     seen = np.zeros(len(first), np.bool_)
     for moment in range(len(first)):

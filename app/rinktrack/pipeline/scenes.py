@@ -22,7 +22,7 @@ def scene_tracks(scene: list[Piece], timeline: Timeline, settings: RunSettings) 
     # The other trackers only need back what they would have remembered from the piece before.
     piece = np.repeat(np.arange(len(scene)), [len(piece.tracklets) for piece in scene])
     memory_s = max(
-        settings.frame_tracker.drop_after_s, 1.5 * np.diff(timeline.time_s).max(initial=0)
+        settings.frame_tracker.drop_after_s, 1.5 * float(np.diff(timeline.time_s).max(initial=0))
     )
     return link(
         tracklets, timeline, settings.offline.link, memory_s, lambda a, b: piece[b] == piece[a] + 1

@@ -63,7 +63,7 @@ def track(
             roster = read_roster(Path(settings.roster)) if settings.roster else ()
             opened = open_source(source, fps)
             job = Job(opened, settings, read_given(opened, **files), start_s, end_s)
-            info = describe_job(job, fps, files) | {"request": request}
+            info: dict[str, Any] = describe_job(job, fps, files) | {"request": request}
             draft = workspace.draft_for(request | info["models"] | {"version": info["rinktrack"]})
             write_info(draft, info | _make_tables(job, Told(roster), draft, workers, on_progress))
             workspace.publish(draft)

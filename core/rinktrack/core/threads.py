@@ -5,7 +5,6 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from functools import partial
 from itertools import islice
 from typing import TypeVar
 
@@ -43,7 +42,7 @@ def map_in_pool(
 ) -> Iterator[Result]:
     """Like `map_ahead`, in any pool, which is shut down at the end."""
     try:
-        yield from map_submitted(partial(pool.submit, function), items, ahead)
+        yield from map_submitted(lambda item: pool.submit(function, item), items, ahead)
     finally:
         pool.shutdown(cancel_futures=True)
 

@@ -88,7 +88,7 @@ class Arena:
             brush.stroke(image, mouth_px + share * (back_px - mouth_px), (185,) * 3, 1)
         base_px = np.array([mouth_px[0], back_px[0], back_px[3], mouth_px[3]])
         for frame_px in (base_px, mouth_px):
-            brush.stroke(image, frame_px, _GOAL_FRAME, 0.05 * px_per_m.mean())
+            brush.stroke(image, frame_px, _GOAL_FRAME, 0.05 * float(px_per_m.mean()))
 
     def _joints_px(self, camera: Camera, height_m: float) -> Floats:
         return camera.project(np.insert(self._joints_m, 2, height_m, axis=1))[0]

@@ -89,16 +89,16 @@ class LiveTracks:
         unbroken_s = self.records["seen_s"] - since_s + ROUNDING_S
         return np.where(since_s == self.first_look_s, np.inf, unbroken_s)
 
-    def report(self, rows: Bools, xyxy_px: Floats, looked: bool) -> Tracks:
+    def report(self, marked: Bools, xyxy_px: Floats, looked: bool) -> Tracks:
         """Report the marked tracks that the last look saw, giving ids to those that have none."""
         records = self.records
-        rows = _seen_and_sound(rows, records["detection"], np.ascontiguousarray(xyxy_px, float))
+        rows = _seen_and_sound(marked, records["detection"], np.ascontiguousarray(xyxy_px, float))
         return self.report_rows(rows, xyxy_px, looked)
 
     def report_rows(self, rows: Ints, xyxy_px: Floats, looked: bool) -> Tracks:
         """Report exactly these tracks, in sight or not."""
         track_id = self.records["track_id"][rows]
-        if new := len(rows) - np.count_nonzero(track_id):
+        if new := len(rows) - int(np.count_nonzero(track_id)):
             track_id[track_id == 0] = self._ids_given + 1 + np.arange(new)
             self.records["track_id"][rows] = track_id
             self._ids_given += new

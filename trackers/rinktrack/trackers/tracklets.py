@@ -159,7 +159,7 @@ class Recorder:
     def add(self, frame: int, time_s: float, tracks: Tracks, detections: Detections | None) -> None:
         if not len(tracks):
             return
-        weight = np.zeros(len(tracks))
+        weight: Floats = np.zeros(len(tracks))
         if tracks.measured is not None:
             detections = tracks.measured
         if detections:

@@ -43,7 +43,7 @@ def random_lettering(number: int, rng: Generator) -> list[Floats]:
     overlap = 2 * MARGIN_PX - int(rng.integers(3, 11))
     after, before = fields[1].shape[1] - overlap, fields[0].shape[1] - overlap
     return [
-        cv2.copyMakeBorder(field, 0, 0, left, right, cv2.BORDER_CONSTANT, value=(MARGIN_PX,))
+        np.pad(field, ((0, 0), (left, right)), constant_values=MARGIN_PX)
         for field, left, right in ((fields[0], 0, after), (fields[1], before, 0))
     ]
 
@@ -52,7 +52,7 @@ def random_lettering(number: int, rng: Generator) -> list[Floats]:
 def _style(seed: int) -> list[Floats]:
     rng = np.random.default_rng(seed)
     if seed % 4:
-        weight, chamfer = rng.uniform(3.2, 5.6), rng.choice([0, 1.5, 2.2, 3, 4])
+        weight, chamfer = rng.uniform(3.2, 5.6), float(rng.choice([0, 1.5, 2.2, 3, 4]))
         inks = [_block(str(rng.choice(ways)), weight, chamfer) for ways in _BLOCKS]
     elif seed % 12:
         inks = [_typeset(str(digit), str(_FONTS[seed // 4 % len(_FONTS)])) for digit in range(10)]

@@ -75,7 +75,7 @@ def _stitch_number(paint: Floats, cloth: Floats, radius_px: float, rng: Generato
     where = (np.dstack([u, down_px * per_px + rows / 2]) + creases).astype(np.float32)
     outside = cv2.remap(
         np.minimum.reduce(fields), where, None, cv2.INTER_LINEAR, borderValue=(MARGIN_PX,)
-    )  # type: ignore[call-overload]
+    )
 
     if rng.random() < 0.6:  # the name
         letters = np.sin(where[..., 0] * rng.uniform(0.5, 1)) + creases[..., 0] / 2 + 0.7

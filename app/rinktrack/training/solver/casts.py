@@ -39,13 +39,13 @@ def cast_of(clip: Clip, detector: Detector, rng: Generator) -> Cast | None:
     people = sorted(set.intersection(*(set(identities) for identities, _ in views)))
     if len(people) < _MIN_PEOPLE:
         return None
-    seen = [found[np.array([ids.index(person) for person in people])] for ids, found in views]
-    return {cue: np.stack([getattr(s, cue) for s in seen], 1).astype("f4") for cue in _CUES}
+    cast = [found[np.array([ids.index(person) for person in people])] for ids, found in views]
+    return {cue: np.stack([getattr(s, cue) for s in cast], 1).astype("f4") for cue in _CUES}
 
 
 def with_looks(labels: Footage, crowd: Crowding, casts: Sequence[Cast], rng: Generator) -> Footage:
     """Views change every moment, poses drift, and whoever is in front shows through."""
-    cast, count = casts[rng.integers(len(casts))], len(labels.frame)
+    cast, count = casts[int(rng.integers(len(casts)))], len(labels.frame)
     people, _, length = cast["embedding"].shape
     actor = rng.permutation(labels.person.max() + 1)[labels.person] % people
     moment = (np.arange(count) / (labels.fps * rng.uniform(0.2, 1))).astype(int)

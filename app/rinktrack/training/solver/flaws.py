@@ -32,7 +32,7 @@ def with_flaws(labels: Footage, crowd: Crowding, rng: Generator) -> Footage:
         in_front_px = true_px[crowd.hidden_by]
         xyxy_px += (in_front_px - true_px) * hidden[:, None] * rng.uniform(0, 0.3)
         xyxy_px[:, 3] -= hidden * size_px[:, 3] * rng.uniform(0, 0.25)
-        xyxy_px = boxes.clip(xyxy_px, labels.size)
+        xyxy_px[:] = boxes.clip(xyxy_px, labels.size)
     fading = rng.uniform(0.3, 0.85) * hidden**2 - rng.uniform(0.04, 0.1) * jitter[:, 4]
     score = (rng.uniform(0.65, 0.95) * (1 - fading)).clip(0.05, 0.99)
     found = hidden + 0.12 * jitter[:, 4] < rng.uniform(0.55, 0.9)

@@ -42,7 +42,7 @@ def solve_frame(overlaps: Overlaps, pairs: Ints, weight: Floats) -> Bools:
         rows, columns = linear_sum_assignment(_costs(shape, row, column, weight))
     else:
         row, column = np.sort(row).searchsorted(row), np.sort(column).searchsorted(column)
-        shape = row.max() + 1, column.max() + 1
+        shape = int(row.max()) + 1, int(column.max()) + 1
         rows, columns = match(_costs(shape, row, column, weight), max_cost=0)
     column_of = np.full(shape[0], -1)
     column_of[rows] = columns

@@ -122,7 +122,7 @@ class _Lattice:
 def _draw(steps: list[_Step], last_weight: Floats) -> Ints:
     """Walk back through the lattice. Return (stays, draws): the same person's stay before."""
     rng = np.random.default_rng(0)
-    state = rng.choice(len(last_weight), _DRAWS, p=last_weight)
+    state: Ints = rng.choice(len(last_weight), _DRAWS, p=last_weight)
     previous = np.empty((len(steps), _DRAWS), np.int32)
     for index, step in reversed(list(enumerate(steps))):
         way = np.searchsorted(step.ceiling, state + rng.uniform(1e-9, 1 - 1e-9, _DRAWS))

@@ -17,14 +17,14 @@ Gather = Callable[[Array], Array]
 
 class SolverArchitecture(Blueprint):
     kind: ClassVar[str] = "solver"
-    width: int = Field(40, ge=4, le=512)  # of a node's and of an edge's state
-    steps: int = Field(4, ge=1, le=32)  # of message passing, which share their weights
+    width: int = Field(default=40, ge=4, le=512)  # of a node's and of an edge's state
+    steps: int = Field(default=4, ge=1, le=32)  # of message passing, which share their weights
 
     def layers(self) -> dict[str, tuple[int, int]]:
         """Return the inputs and outputs of each linear layer."""
         width = self.width
-        square = ("edge", "edge_start", "earlier", "later", "mix", "node")
-        square += ("to_past", "to_future", "from_past", "from_future", "judge")
+        square = ["edge", "edge_start", "earlier", "later", "mix", "node"]
+        square += ["to_past", "to_future", "from_past", "from_future", "judge"]
         return dict.fromkeys(square, (width, width)) | {
             "read_node": (NODE_FEATURES, width),
             "read_edge": (EDGE_FEATURES, 2 * width),

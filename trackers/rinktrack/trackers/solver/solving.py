@@ -23,7 +23,7 @@ class Solver:
 
     def __init__(self, model: str | Path = "default") -> None:
         opened = Model(model, SolverArchitecture)
-        self.digest, self._steps = opened.weights.digest, opened.architecture.steps
+        self._steps = opened.architecture.steps
         tensors, self._layers = load_file(opened.weights.path), {}
         for name, shape in opened.architecture.layers().items():
             kernel, bias = (tensors.get(f"{name}.{part}") for part in ("weight", "bias"))

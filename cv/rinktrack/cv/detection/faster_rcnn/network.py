@@ -43,7 +43,8 @@ class FasterRcnn(nn.Module):
     def features(self, images: Tensor) -> tuple[Features, ImageList]:
         """Take (B, H, W, 3) uint8 BGR pictures. Only this step may run in half precision."""
         count, height, width, _ = images.shape
-        planes = (images.permute(0, 3, 1, 2).flip(1) - self.get_buffer("mean")) / self.std
+        mean, spread = self.get_buffer("mean"), self.get_buffer("std")
+        planes = (images.permute(0, 3, 1, 2).flip(1) - mean) / spread
         padding = (0, -width % _LARGEST_STRIDE_PX, 0, -height % _LARGEST_STRIDE_PX)
         planes = functional.pad(planes, padding).contiguous(memory_format=torch.channels_last)
         levels = {name: level.float() for name, level in self.backbone(planes).items()}
