@@ -92,11 +92,11 @@ def test_xg_is_the_same_whatever_became_of_the_shot(tmp_path, load):
     assert xg.to_list() == approx([xg[0]] * 3)
 
 
-def test_train_xg_fits_a_league_in_which_fewer_shots_go_in(made_season, tmp_path, cli):
+def test_train_xg_fits_a_league_in_which_the_place_matters_less(made_season, tmp_path, cli):
     assert cli("train", "xg", made_season.origin, "-o", tmp_path / "xg")[0] == 0
     own, shipped = (analyze("xg", made_season, model=model) for model in (tmp_path / "xg", None))
     goals = own["is_goal"].sum()
-    assert abs(own["xg"].sum() - goals) < 0.15 * goals < abs(shipped["xg"].sum() - goals)
+    assert own["xg"].sum() == approx(goals, rel=0.15) and own["xg"].std() < shipped["xg"].std() / 2
 
 
 def test_the_leaders_table_follows_teams_into_the_playoffs(tmp_path, load):

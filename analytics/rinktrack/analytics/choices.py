@@ -1,11 +1,13 @@
 """Options that the analyses share."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 import polars as pl
 
 from rinktrack.core.errors import InputError, unknown_name
+
+_STRENGTH = pl.col("strength")
 
 
 def one_of(kind: str, name: str | None, known: Iterable[str]) -> str:
@@ -16,9 +18,9 @@ def one_of(kind: str, name: str | None, known: Iterable[str]) -> str:
     return names[0] if name is None else name.lower()
 
 
-def at_strength(strength: str | None) -> pl.Expr:
+def at_strength(strength: str | None, column: pl.Expr = _STRENGTH) -> pl.Expr:
     """Choose rows by their `strength`: all, ev, pp, pk, or skaters as in 5v4, own team first."""
-    name, column = (strength or "all").strip().lower(), pl.col("strength")
+    name = (strength or "all").strip().lower()
     own, other = column.str.head(1), column.str.tail(1)
     # A sixth skater stands in for the goalie, and makes no power play.
     own, other = (pl.when(other != "0").then(n.replace("6", "5")) for n in (own, other))
@@ -30,8 +32,18 @@ def at_strength(strength: str | None) -> pl.Expr:
     return column == "v".join(skaters.groups())
 
 
-def rows_at_strength(rows: pl.DataFrame, strength: str | None, origin: object) -> pl.DataFrame:
-    chosen = rows.filter(at_strength(strength))
+def either_at_strength(strength: str | None) -> pl.Expr:
+    """Choose rows in which this team or the other one has the strength."""
+    return at_strength(strength) | at_strength(strength, _STRENGTH.str.reverse())
+
+
+def rows_at_strength(
+    rows: pl.DataFrame,
+    strength: str | None,
+    origin: object,
+    choose: Callable[[str | None], pl.Expr] = at_strength,
+) -> pl.DataFrame:
+    chosen = rows.filter(choose(strength))
     if len(rows) > len(chosen) and rows["strength"].null_count() == len(rows):
         raise InputError(f"{origin}: does not tell how many skaters were on; give --strength all")
     return chosen

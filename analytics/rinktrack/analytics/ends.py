@@ -21,7 +21,7 @@ def with_attack_signs(positions: pl.DataFrame) -> pl.DataFrame:
     """Fill `attack_sign` where it is null and the goalies and the play tell it.
 
     A period, or a clip of one, has one answer. Where periods are unknown, as in video, each scene
-    has its own. One that says nothing follows those around it in its stretch of play, if they agree.
+    has its own. One that says nothing follows its neighbours in its stretch of play, if they agree.
     """
     side = (pl.col("team") == pl.col("team").min().over("game_id")).cast(pl.Int32) * 2 - 1
     rows, gap_s = positions.with_columns(side=side), pl.col("time_s").diff().abs()

@@ -15,7 +15,7 @@ _PHASES_S = (1, 60, 180, 420, 800, 1500)
 
 
 def fit(actions: pl.DataFrame, success: str) -> Arrays:
-    """Value iteration. A state seen seldom leans on the states that differ from it only in detail."""
+    """Value iteration. A state seen seldom leans on those that differ from it only in detail."""
     notion = SUCCESSES[success]
     state, (coarse, details) = _states(actions, success)
     width = 2 * len(notion.horizons)

@@ -72,7 +72,7 @@ def fit_rates(games: Games) -> Arrays:
 
 
 def smoothed_chances(rates: Arrays) -> Floats:
-    """Work back from the final whistle, a second at a time, through the Markov chain of contexts."""
+    """Work back from the final whistle, second by second, through the Markov chain of contexts."""
     chances = np.empty((_SECONDS, _LEADS, _MANPOWERS, len(OUTCOMES)))
     leads, manpowers = np.arange(_LEADS), np.arange(_MANPOWERS)
     chances[-1] = np.eye(len(OUTCOMES))[1 - np.sign(leads - MAX_LEAD)][:, None]

@@ -41,7 +41,7 @@ def with_directions(
 
 def _vote() -> pl.Expr:
     """The home team's sign, as far as one event's zone or shot tells it."""
-    x_m, zone = pl.col("rink_x_m"), pl.col("zone")
+    x_m, zone = pl.coalesce("rink_x_m", "rink_end_x_m"), pl.col("zone")
     is_attacking = pl.col("type").is_in([*schema.SHOT_ATTEMPTS, "shootout_attempt", "zone_entry"])
     end = pl.when(zone == "defensive").then(-1).when((zone == "offensive") | is_attacking).then(1)
     return pl.when(x_m.abs() > _IN_AN_END_ZONE_M).then(_SIDE * end * x_m.sign())

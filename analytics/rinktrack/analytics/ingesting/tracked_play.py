@@ -77,7 +77,7 @@ def _in_possessions(events: pl.DataFrame, found: pl.DataFrame) -> pl.DataFrame:
 
 
 def _with_state(found: pl.DataFrame, events: pl.DataFrame) -> pl.DataFrame:
-    """The score is that before the feed's next event; strength is known if both neighbours agree."""
+    """The score is that before the feed's next event; strength is known if its neighbours agree."""
     score = ["home_score", "away_score"]
     counts = ["home_skaters", "away_skaters", "home_net_empty", "away_net_empty"]
     states = events.drop_nulls("team").select(*_PERIOD, _CLOCK_S, *score, *counts)

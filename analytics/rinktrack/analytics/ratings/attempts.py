@@ -5,7 +5,7 @@ from pathlib import Path
 import polars as pl
 
 from rinktrack.analytics import schema
-from rinktrack.analytics.choices import at_strength, rows_at_strength
+from rinktrack.analytics.choices import either_at_strength, rows_at_strength
 from rinktrack.analytics.games import Games
 from rinktrack.analytics.ratings.adjustment import adjusted, total, with_context
 from rinktrack.analytics.ratings.people import per_60, ratio, share_se, with_season
@@ -29,15 +29,18 @@ SUMMED = (*_MEASURES, "xg", "xg_squared", "adjusted_corsi", "adjusted_xg")
 def attempts_of(
     games: Games, time: pl.DataFrame, model: str | Path | None, strength: str | None
 ) -> pl.DataFrame:
-    """Return one row for each attempt, with what it adds to each measure in `SUMMED`."""
+    """Return one row for each attempt, with what it adds to each measure in `SUMMED`.
+
+    Both teams' attempts are there whenever one has `strength`: a power play also allows shots.
+    """
     rows = games.scan("events").filter(_KIND.is_in(schema.SHOT_ATTEMPTS)).select(_USED).collect()
     xg = analyze_xg(games, model=model).select("game_id", "event_id", "xg")
-    rows = rows_at_strength(rows, strength, games.origin).drop_nulls("team")
+    rows = rows_at_strength(rows, strength, games.origin, either_at_strength).drop_nulls("team")
     rows = rows.join(xg, ["game_id", "event_id"], "left", maintain_order="left")
     rows = with_context(with_season(rows, games)).with_columns(
         pl.col("xg").fill_null(0), **_MEASURES
     )
-    time = with_context(time.filter(at_strength(strength)))
+    time = with_context(time.filter(either_at_strength(strength)))
     return rows.with_columns(
         xg_squared=pl.col("xg") ** 2,
         **{f"adjusted_{name}": adjusted(amounts(rows, name), time) for name in ("corsi", "xg")},

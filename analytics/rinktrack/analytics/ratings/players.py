@@ -56,7 +56,10 @@ def analyze_players(
     is_charted = pl.col("game_id").is_in(games.games.filter(lineups="shifts")["game_id"].implode())
     time = time.group_by(key).agg(pl.sum("time_s"), time_estimated=~is_charted.all())
     sided = from_both_sides(attempts.lazy().filter(is_timed)).with_columns(player_id="on_ice")
-    on_ice = sided.select(*key, "is_for", *SUMMED).explode("player_id")
+    on_ice = (
+        sided.filter(at_strength(strength)).select(*key, "is_for", *SUMMED).explode("player_id")
+    )
+    attempts = attempts.filter(at_strength(strength))
     own, timed = _own(attempts, key), _own(attempts.filter(is_timed), key)
     listed = [] if "strength" in key else [with_season(games.players, games)]
     table = pl.concat(rows.select(key) for rows in (*listed, time, own)).unique()

@@ -13,7 +13,7 @@ _MOST_PARTS = 10
 def part_season_correlations(
     rows: pl.DataFrame, games: Games, pairs: Sequence[tuple[str, str]]
 ) -> pl.DataFrame:
-    """Correlate, over players, one column's sum in the first 1/n of the games with another's in all.
+    """Correlate players' sums of one column in the first 1/n of the games with another's in all.
 
     The forecast is n times that sum. `rows` has `game_id`, `player_id` and the columns of `pairs`.
     """

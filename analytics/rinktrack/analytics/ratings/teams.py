@@ -46,10 +46,11 @@ def analyze_teams(
     attempts = attempts_of(games, time, model, strength)
     time = with_season(time.filter(at_strength(strength)), games)
     if by == "adjustment":
-        measures = pl.concat(amounts(attempts, name) for name in ("corsi", "fenwick", "xg"))
+        own = attempts.filter(at_strength(strength))
+        measures = pl.concat(amounts(own, name) for name in ("corsi", "fenwick", "xg"))
         return coefficients(measures, with_context(time))
     key = _KEYS.get(by, _KEYS["team"])
-    sided = from_both_sides(attempts.lazy())
+    sided = from_both_sides(attempts.lazy()).filter(at_strength(strength))
     table = time.group_by(key).agg(games=pl.col("game_id").n_unique(), time_s=pl.sum("time_s"))
     table = table.join(
         for_and_against(sided, key), key, "full", nulls_equal=True, coalesce=True

@@ -5,19 +5,19 @@ sharply beside the player as at a one-timer. A puck that only flies past is loos
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
 
-from rinktrack.analytics.trajectories.stretch import Person, Stretch
-from rinktrack.core.arrays import Floats, Ints
+from rinktrack.analytics.trajectories.stretch import MAX_GAP_S, Person, Stretch
+from rinktrack.core.arrays import Bools, Floats, Ints
 
 _LOOSE = -1
 # Costs are for each second, and a loose puck costs 1.
 _REACH_M, _BEYOND_REACH_M, _FAR_M = 1.4, 0.9, 2.6
-_SLIP_MPS, _MAX_SLIP_COST = 5.5, 3.0
-_KICK_MPS, _KICK_SCALE_MPS, _MAX_KICK_GAIN = 6.0, 4.0, 3.0
+_SLIP_MPS, _MAX_SLIP_COST = 6.5, 3.0
+_KICK_MPS, _KICK_SCALE_MPS, _MAX_KICK_GAIN = 5.0, 4.0, 3.0
 _SWITCH_COST = 0.08
 _CARRIED_M, _MAX_BLUR = 1.0, 1.7
 _LONGEST_STEP_S = 0.1
@@ -60,12 +60,26 @@ def find_holds(stretch: Stretch, blur: float) -> list[Hold]:
     np.minimum.at(rival, near.sample[~is_holder], cost[~is_holder])
     sureness = (0.5 + 0.5 * np.tanh(2 * (rival - own))) * np.where(stretch.seen, 1, 0.7)
     holds = []
-    for first, end in _runs(holder):
+    for first, end in _runs(holder, breaks=np.diff(time_s) > MAX_GAP_S):
         if holder[first] != _LOOSE:
             person = stretch.people[holder[first]]
             is_save = person.role == "goalie" and time_s[end - 1] - time_s[first] < _SAVE_S
             holds.append(Hold(person, first, end - 1, float(sureness[first:end].mean()), is_save))
-    return [hold for place, hold in enumerate(holds) if not _is_bystander(place, holds, time_s)]
+    kept = (hold for place, hold in enumerate(holds) if not _is_bystander(place, holds, time_s))
+    return [_trimmed(hold, stretch) for hold in kept]
+
+
+def _trimmed(hold: Hold, stretch: Stretch) -> Hold:
+    """A kick shows a little before and after its moment; a hold begins and ends at the peak."""
+    samples = np.arange(hold.first, hold.last + 1)
+
+    def peak_near(edge: int) -> int:
+        near = samples[np.abs(stretch.time_s[samples] - stretch.time_s[edge]) < _FLEETING_S]
+        peak = near[stretch.kick_mps[near].argmax()]
+        return int(peak) if stretch.kick_mps[peak] > _KICK_MPS else edge
+
+    first, last = sorted(map(peak_near, (hold.first, hold.last)))
+    return replace(hold, first=first, last=last)
 
 
 def _is_bystander(place: int, holds: list[Hold], time_s: Floats) -> bool:
@@ -112,11 +126,8 @@ def loose_spells(stretch: Stretch, holds: list[Hold]) -> Iterator[tuple[int, int
 
 def _holding_costs(stretch: Stretch, blur: float) -> Floats:
     near = stretch.nearby
-    before_mps, after_mps = stretch.puck_mps
     distance_m = near.distance_m / blur
-    kick = ((np.hypot(*(after_mps - before_mps).T) - _KICK_MPS) / _KICK_SCALE_MPS).clip(
-        0, _MAX_KICK_GAIN
-    )
+    kick = ((stretch.kick_mps - _KICK_MPS) / _KICK_SCALE_MPS).clip(0, _MAX_KICK_GAIN)
     kick[stretch.rink.beyond_boards_m(stretch.xy_m) > -_BANK_M] = 0
     return (
         (distance_m / _FAR_M) ** 2
@@ -149,5 +160,6 @@ def _cheapest_path(sample: Ints, person: Ints, cost: Floats, count: int) -> Ints
     return holder
 
 
-def _runs(values: np.ndarray) -> Iterator[tuple[int, int]]:
-    return pairwise([0, *(np.flatnonzero(values[1:] != values[:-1]) + 1).tolist(), len(values)])
+def _runs(values: np.ndarray, breaks: Bools | bool = False) -> Iterator[tuple[int, int]]:
+    starts = np.flatnonzero((values[1:] != values[:-1]) | breaks) + 1
+    return pairwise([0, *starts.tolist(), len(values)])

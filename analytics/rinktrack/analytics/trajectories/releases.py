@@ -5,18 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from rinktrack.analytics.trajectories.control import Hold
-from rinktrack.analytics.trajectories.stretch import Person, Stretch
+from rinktrack.analytics.trajectories.stretch import UNSEEN_S, Person, Stretch
 from rinktrack.core.arrays import Floats
 from rinktrack.core.rink import GOAL_DEPTH_M, GOAL_WIDTH_M
 
 _LAUNCH_S, _LAUNCH_WITHIN_S = 0.15, 0.3
-_PASS_MPS, _PASS_M = 5.0, 2.0  # less is a loose puck
+_PASS_MPS, _PASS_M = 3.0, 2.0  # less is a loose puck
 _ASTRAY_MPS, _ASTRAY_M = 7.0, 3.0  # it takes more to believe in a pass that nobody received
 _SHOT_MPS, _HARD_SHOT_MPS, _SHOT_RANGE_M = 11.0, 20.0, 24.0
 _WIDE_M, _WIDE_SHARE = 1.2, 0.08  # beside the post, and for each metre of distance
 _AT_GOAL_M, _IN_NET_S = 2.5, 0.5
 _TURN_M, _RETRIEVED_S = 1.5, 1.0
-_FIRM_HOLD_S, _UNSEEN_S = 0.3, 0.25
+_FIRM_HOLD_S = 0.3
 _DEEP_M, _TARGET_M = 10.0, 2.5
 
 
@@ -56,7 +56,7 @@ class _Flight:
 
     @property
     def leaves_unseen(self) -> bool:
-        return self.time_s[1] - self.time_s[0] > _UNSEEN_S
+        return self.time_s[1] - self.time_s[0] > UNSEEN_S
 
     @property
     def delay_s(self) -> float:
@@ -103,21 +103,27 @@ def _straight(xy_m: Floats, launch_mps: Floats) -> int:
     along_m, aside_m = ((xy_m - xy_m[0]) @ np.array([heading, [-heading[1], heading[0]]]).T).T
     has_turned = np.abs(aside_m) > _TURN_M + 0.1 * along_m
     has_turned |= along_m < np.maximum.accumulate(along_m) - _TURN_M / 2
-    return int(along_m[: has_turned.argmax() or None].argmax()) + 1
+    if not has_turned.any():
+        return int(along_m.argmax()) + 1
+    # The turn shows some way after the corner, which is where the path makes its widest detour.
+    way_m = xy_m[: has_turned.argmax() + 1]
+    return int(sum(np.hypot(*(way_m - end_m).T) for end_m in way_m[[0, -1]]).argmax()) + 1
 
 
 def _shot(flight: _Flight) -> Release | None:
-    speed_mps, player = np.hypot(*flight.launch_mps), flight.hold.person
-    # A camera may miss a shot altogether, and show the puck next as it comes off the goalie.
-    is_rebound = flight.leaves_unseen and flight.taker and flight.taker.role == "goalie"
-    if (speed_mps < _SHOT_MPS and not is_rebound) or flight.straight < 2:
+    speed_mps, player, rink = np.hypot(*flight.launch_mps), flight.hold.person, flight.stretch.rink
+    if flight.straight < 2:
         return None
     # With the ends unknown, only the goal that it flies at can be meant.
     sign = player.attack_sign or np.sign(flight.launch_mps[0])
-    goal_m = np.array([flight.stretch.rink.goal_line_x_m, 0])
+    goal_m = np.array([rink.goal_line_x_m, 0])
     path_m = flight.xy_m * sign - goal_m
     start_m, stop_m = path_m[0], path_m[flight.straight - 1]
     way_m, range_m = stop_m - start_m, np.hypot(*start_m)
+    # A camera may miss a shot altogether, and show the puck next as it comes off the goalie.
+    is_rebound = flight.leaves_unseen and np.hypot(*path_m[1]) < _AT_GOAL_M < range_m
+    if speed_mps < _SHOT_MPS and (flight.is_received or not is_rebound):
+        return None
     if start_m[0] > 0 or way_m[0] <= 0 or range_m > _SHOT_RANGE_M:
         return None
     miss_m = abs(start_m[0] * way_m[1] - start_m[1] * way_m[0]) / np.hypot(*way_m)
@@ -127,7 +133,7 @@ def _shot(flight: _Flight) -> Release | None:
     is_saved = bool(taker and taker.role == "goalie")
     if miss_m > allowed_m or (taker and taker.team == player.team and (is_saved or not arrives)):
         return None
-    sureness = float(1 - 0.5 * miss_m / allowed_m)
+    sureness = float(1 - 0.5 * miss_m / allowed_m) * (0.6 if flight.leaves_unseen else 1)
     if not (arrives or is_saved):
         if speed_mps < _HARD_SHOT_MPS or not flight.following:
             return None
@@ -140,6 +146,8 @@ def _shot(flight: _Flight) -> Release | None:
     if not flight.following and np.diff(flight.time_s)[in_net[1:]].sum() >= _IN_NET_S:
         return flight.release("goal", sureness)
     goes_by = stop_m[0] > GOAL_DEPTH_M and not is_saved
+    if flight.xy_m[0, 0] * sign < rink.blue_line_x_m and (goes_by or miss_m > GOAL_WIDTH_M):
+        return None  # a dump-in
     return flight.release("missed_shot" if goes_by else "shot", sureness)
 
 
@@ -147,7 +155,8 @@ def _pass_or_dump(flight: _Flight) -> Release | None:
     player, taker = flight.hold.person, flight.taker
     speed_mps = np.hypot(*flight.launch_mps)
     length_m = np.hypot(*(flight.xy_m - flight.xy_m[0]).T).max()
-    least_mps, least_m = (_PASS_MPS, _PASS_M) if flight.is_received else (_ASTRAY_MPS, _ASTRAY_M)
+    is_sure = taker and flight.is_received and taker.is_seen_with(player)
+    least_mps, least_m = (_PASS_MPS, _PASS_M) if is_sure else (_ASTRAY_MPS, _ASTRAY_M)
     if speed_mps < least_mps or length_m < least_m:
         return None
     sureness = float(1 - 0.5 * least_mps / speed_mps * least_m / length_m)
@@ -155,6 +164,8 @@ def _pass_or_dump(flight: _Flight) -> Release | None:
         return flight.release(kind, 0.8 * sureness, other=taker)
     if flight.is_received:
         return flight.release("pass", sureness, "complete", taker)
+    if not _is_firm(flight.hold, flight.stretch):  # a mere deflection
+        return None
     if (taker is None or taker.is_same(player)) and length_m < 2 * _ASTRAY_M:
         return None
     if taker is None or player.team is None or taker.team is None:
@@ -167,26 +178,25 @@ def _pass_or_dump(flight: _Flight) -> Release | None:
 def _short_pass(flight: _Flight) -> Release | None:
     """Between players side by side there is hardly a flight, only a jerk of the puck."""
     stretch, hold, following = flight.stretch, flight.hold, flight.following
-    if following is None or following.person.is_same(hold.person):
+    if following is None or not following.person.is_seen_with(hold.person):
         return None
-    time_s = stretch.time_s
-    if min(time_s[each.last] - time_s[each.first] for each in (hold, following)) < _FIRM_HOLD_S:
+    if not all(each.person.team and _is_firm(each, stretch) for each in (hold, following)):
         return None
-    first, end = time_s.searchsorted(flight.time_s[[0, -1]] + [-_LAUNCH_S, _LAUNCH_S])
+    first, end = stretch.time_s.searchsorted(flight.time_s[[0, -1]] + [-_LAUNCH_S, _LAUNCH_S])
     near = stretch.nearby.between(first, end)
-    # A track that takes over from another is the same player, and the two are never seen together.
     is_either = [stretch.people[p] in (hold.person, following.person) for p in near.person]
-    are_two = np.bincount(near.sample[is_either], minlength=1).max() > 1
-    launch_mps = _launch_velocity(time_s[first:end], stretch.xy_m[first:end])
+    launch_mps = _launch_velocity(stretch.time_s[first:end], stretch.xy_m[first:end])
     speed_mps = np.hypot(*launch_mps)
     jerk_mps = np.hypot(*(launch_mps - near.velocity_mps[is_either].mean(axis=0)))
-    is_cut_off = len(flight.time_s) > 2 and speed_mps >= _SHOT_MPS and hold.person.team is not None
-    if not are_two or not (jerk_mps >= _PASS_MPS if flight.is_received else is_cut_off):
-        return None
-    if following.person.team is None:
+    is_cut_off = len(flight.time_s) > 2 and speed_mps >= _SHOT_MPS
+    if not (jerk_mps >= _PASS_MPS if flight.is_received else is_cut_off):
         return None
     outcome = "complete" if flight.is_received else "intercepted"
     return replace(flight.release("pass", 0.5, outcome, flight.taker), speed_mps=speed_mps)
+
+
+def _is_firm(hold: Hold, stretch: Stretch) -> bool:
+    return stretch.time_s[hold.last] - stretch.time_s[hold.first] >= _FIRM_HOLD_S
 
 
 def _dump(flight: _Flight) -> str | None:

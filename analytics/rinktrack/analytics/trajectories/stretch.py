@@ -12,6 +12,9 @@ from rinktrack.core.arrays import Bools, Floats, Ints
 from rinktrack.core.rink import Rink
 
 MAX_GAP_S = 0.8  # a puck or a player unseen for longer is lost
+UNSEEN_S = 0.25  # in a longer gap, the puck may have done anything
+_GAP_S = pl.col("time_s").diff().fill_null(0)
+_SKIPPED_S = 0.11
 _NEAR_M = 4.5
 _MIN_STRETCH_S = 0.3
 _STOPPED_CLOCK_S = 2.5
@@ -26,6 +29,13 @@ class Person:
     team: str | None
     role: str
     attack_sign: int | None
+    from_s: float
+    until_s: float
+
+    def is_seen_with(self, other: "Person") -> bool:
+        """Only then are they surely two: a track that takes over may be the same player."""
+        overlap_s = min(self.until_s, other.until_s) - max(self.from_s, other.from_s)
+        return overlap_s > 0 and not self.is_same(other)
 
     def is_same(self, other: "Person") -> bool:
         return self == other or (self.player_id is not None and self.player_id == other.player_id)
@@ -66,6 +76,11 @@ class Stretch:
         return _velocities(self.time_s, self.xy_m)
 
     @cached_property
+    def kick_mps(self) -> Floats:
+        """How sharply the puck's velocity changes at each sample."""
+        return np.hypot(*np.subtract(*self.puck_mps).T)
+
+    @cached_property
     def slip_mps(self) -> Floats:
         """For each row of `nearby`, how fast the puck moves against the player, at the least."""
         near = self.nearby
@@ -77,21 +92,37 @@ class Stretch:
 def stretches(positions: pl.DataFrame, rink: Rink) -> Iterator[Stretch]:
     """Cut one game at each period, camera cut, stopped clock and loss of the puck."""
     for _, scene in positions.group_by("period", "clip", "scene", maintain_order=True):
-        puck = _in_play(
-            scene.filter(role=schema.PUCK).unique("time_s", keep="first").sort("time_s")
-        )
+        puck = scene.filter(role=schema.PUCK).unique("time_s", keep="first").sort("time_s")
+        puck = _in_play(puck).with_columns(stretch=(_GAP_S > MAX_GAP_S).cum_sum())
+        puck = _without_glimpses(puck)
         if puck.is_empty():
             continue
         time_s, xy_m = puck["time_s"].to_numpy(), puck.select("x_m", "y_m").to_numpy()
-        seen = ~puck["interpolated"].fill_null(False).to_numpy()
+        seen = puck.select(_is_seen()).to_series().to_numpy()
         people, nearby = _near(
             time_s, xy_m, scene.filter(pl.col("role").is_in(["skater", "goalie"]))
         )
-        cuts = [0, *np.flatnonzero(np.diff(time_s) > MAX_GAP_S) + 1, len(time_s)]
+        cuts = [0, *np.flatnonzero(np.diff(puck["stretch"])) + 1, len(time_s)]
         for rows in map(slice, cuts, cuts[1:]):
             if time_s[rows.stop - 1] - time_s[rows.start] >= _MIN_STRETCH_S:
                 near = nearby.between(rows.start, rows.stop)
                 yield Stretch(puck[rows], time_s[rows], xy_m[rows], seen[rows], near, people, rink)
+
+
+def _is_seen() -> pl.Expr:
+    """A frame that was merely skipped between two sightings is as good as seen."""
+    seen_s = pl.when(pl.col("interpolated").ne_missing(True)).then("time_s")
+    return (seen_s.backward_fill() - seen_s.forward_fill() <= _SKIPPED_S).fill_null(False)
+
+
+def _without_glimpses(puck: pl.DataFrame) -> pl.DataFrame:
+    """Leave out a short sighting between two gaps: a camera takes a stick's tape for the puck."""
+    time_s = pl.col("time_s")
+    sighting = (_GAP_S > UNSEEN_S).cum_sum()
+    is_inner = sighting.is_between(sighting.min(), sighting.max(), "none").over("stretch")
+    is_brief = (time_s.max() - time_s.min() < UNSEEN_S).over(sighting)
+    is_dense = _GAP_S.median() < UNSEEN_S  # in slow tracking, every sample stands alone
+    return puck.filter(~(is_inner & is_brief & is_dense))
 
 
 def _in_play(puck: pl.DataFrame) -> pl.DataFrame:
@@ -112,7 +143,10 @@ def _near(time_s: Floats, xy_m: Floats, players: pl.DataFrame) -> tuple[list[Per
     players = players.with_columns(stay=is_new.fill_null(True).cum_sum())
     facts = ("track_id", "player_id", "team", "role", "attack_sign")
     stays = players.group_by("stay", maintain_order=True).agg(
-        pl.col(facts).drop_nulls().first(), rows=pl.len()
+        pl.col(facts).drop_nulls().first(),
+        from_s=pl.min("time_s"),
+        until_s=pl.max("time_s"),
+        rows=pl.len(),
     )
     paths = np.split(
         players.select("time_s", "x_m", "y_m").to_numpy(), stays["rows"].cum_sum()[:-1]
@@ -136,7 +170,7 @@ def _near(time_s: Floats, xy_m: Floats, players: pl.DataFrame) -> tuple[list[Per
         )
     rows = np.concatenate(found)
     rows = rows[np.argsort(rows[:, 0], kind="stable")]
-    people = [Person(*row) for row in stays.select(facts).iter_rows()]
+    people = [Person(*row) for row in stays.drop("stay", "rows").iter_rows()]
     return people, Nearby(rows[:, 0].astype(int), rows[:, 1].astype(int), rows[:, 2], rows[:, 3:])
 
 
