@@ -60,7 +60,7 @@ def test_chains_that_disagree_give_no_result(monkeypatch):
 
 def test_without_the_extra_the_message_says_how_to_get_it(monkeypatch):
     monkeypatch.setattr(fitting, "find_spec", lambda name: None)
-    with pytest.raises(InputError, match=r"rinktrack\[scouting\]"):
+    with pytest.raises(InputError, match=r"pip install '\.\[scouting\]'"):
         fit_abilities(ranked_players(0, players=5)[0])
 
 

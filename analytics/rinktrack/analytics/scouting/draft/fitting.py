@@ -12,7 +12,7 @@ from rinktrack.analytics.scouting.draft.density import Lists, log_posterior, pac
 from rinktrack.analytics.scouting.draft.rankings import Rankings
 from rinktrack.analytics.scouting.draft.settings import DEFAULT, TREND_DAYS, DraftSettings
 from rinktrack.core.arrays import Floats
-from rinktrack.core.errors import InputError
+from rinktrack.core.errors import InputError, missing_extra
 from rinktrack.core.threads import map_ahead, usable_cores
 
 CHAINS, MAX_R_HAT = 4, 1.05
@@ -32,7 +32,7 @@ def fit_abilities(
 ) -> Fit:
     """Run four chains. If they disagree, run longer ones, twice at most."""
     if not (find_spec("mici") and find_spec("arviz_stats")):
-        raise InputError("the draft model needs an extra; run: pip install 'rinktrack[scouting]'")
+        raise missing_extra("the draft model", "scouting")
     from arviz_stats.base import array_stats
 
     lists = pack_lists(
@@ -46,9 +46,8 @@ def fit_abilities(
         for chain in map_ahead(run, range(CHAINS), min(usable_cores(), CHAINS), CHAINS):
             chains.append(chain)
             progress("Chains", len(chains), CHAINS)
-        trace = np.stack([chain["last"] for chain in chains]).transpose(
-            2, 0, 1
-        )  # (parameters, chains, draws)
+        # (parameters, chains, draws)
+        trace = np.stack([chain["last"] for chain in chains]).transpose(2, 0, 1)
         with np.errstate(all="ignore"):  # a stuck chain has no variance
             r_hat = float(array_stats.rhat(trace).max())
         if r_hat < MAX_R_HAT:
