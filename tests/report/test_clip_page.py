@@ -6,7 +6,7 @@ import polars as pl
 import pytest
 
 from rinktrack.analytics.passing import lanes_by_frame
-from rinktrack.analytics.value import value_curve
+from rinktrack.analytics.value import open_value_model, value_curve
 from rinktrack.report import write_report
 from rinktrack.report.clip import motion
 
@@ -107,6 +107,12 @@ def test_a_name_stays_text_in_the_page_and_in_its_csv(visit, report, hostile):
     with page.expect_download() as download:
         page.click("#players .download")
     assert f"'{hostile}" in pl.read_csv(download.value.path())["name"]
+
+
+def test_the_page_and_not_the_terminal_says_what_values_rest_on(run_folder, tmp_path, caplog):
+    page = write_report(run_folder, tmp_path / "page.html")
+    assert open_value_model().caveat in page.read_text(encoding="utf-8")
+    assert caplog.text == ""
 
 
 def test_a_phone_needs_no_sideways_scrolling(visit, report):

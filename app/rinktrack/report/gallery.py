@@ -1,12 +1,11 @@
 """`figures`: the figures of a run or of games, as files."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from rinktrack.analytics import Games, open_games
-from rinktrack.analytics.registry import ANALYSES
+from rinktrack.analytics import open_games
+from rinktrack.analytics.registry import ANALYSES, figures_of
 from rinktrack.core.errors import InputError, unknown_name, warn
 from rinktrack.core.figures import save_figure
 from rinktrack.report.clip.figures import draw_frame, draw_heat_map
@@ -43,10 +42,11 @@ def write_figures(
     games, paths = open_games(source).select(seasons, game_types), []
     for name in names or (known if (source / "run.json").is_file() else ANALYSES):
         try:
-            of_run = name == _OF_A_RUN
-            for title, ax in (
-                _rink_figures(source, frames, player_ids) if of_run else _figures(name, games)
-            ):
+            if name == _OF_A_RUN:
+                drawn = _rink_figures(source, frames, player_ids)
+            else:
+                drawn = figures_of(name, games)
+            for title, ax in drawn:
                 paths.append(Path(output) / f"{name}-{title}.{file_format}")
                 save_figure(ax, paths[-1])
         except InputError as error:
@@ -54,10 +54,6 @@ def write_figures(
                 raise
             warn(f"no figures of {name}: {error}")
     return paths
-
-
-def _figures(name: str, games: Games) -> Iterator[tuple[str, "Axes"]]:
-    return getattr(import_module(f"rinktrack.analytics.{ANALYSES[name]}"), f"{name}_figures")(games)
 
 
 def _rink_figures(

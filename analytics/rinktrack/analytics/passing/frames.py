@@ -23,9 +23,15 @@ def lanes_by_frame(games: Games | str | Path, *, outlines: bool = True) -> pl.Da
     positions have them, and not turned. `best_gamma` is over banks and the rim as well.
     """
     return pl.concat(
-        _lanes(game, carriers[first : first + _FRAMES_AT_ONCE], outlines)
+        game_lanes(game, game.carriers(), outlines=outlines)
         for game in tracked_games(open_games(games))
-        for carriers in [game.carriers()]
+    )
+
+
+def game_lanes(game: TrackedGame, carriers: pl.DataFrame, *, outlines: bool) -> pl.DataFrame:
+    """`lanes_by_frame` for one game, at any rows of its `carriers()`."""
+    return pl.concat(
+        _lanes(game, carriers[first : first + _FRAMES_AT_ONCE], outlines)
         for first in range(0, len(carriers) or 1, _FRAMES_AT_ONCE)
     )
 

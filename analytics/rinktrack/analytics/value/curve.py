@@ -21,11 +21,14 @@ def value_curve(
     `held` is false and the value is interpolated. It is null while nobody has the puck.
     """
     model = open_value_model(model)
-    return pl.concat(_curve(game, model) for game in tracked_games(open_games(games)))
+    return pl.concat(
+        game_curve(game, game.carriers(), model) for game in tracked_games(open_games(games))
+    )
 
 
-def _curve(game: TrackedGame, model: ValueModel) -> pl.DataFrame:
-    carriers = with_values(game, game.carriers(), model).select(
+def game_curve(game: TrackedGame, carriers: pl.DataFrame, model: ValueModel) -> pl.DataFrame:
+    """`value_curve` for one game, from all of its `carriers()` or those of every few frames."""
+    carriers = with_values(game, carriers, model).select(
         "at_s", "team", "player_id", "track_id", "value", "skaters_seen", "sequence", held=True
     )
     team, held_s = pl.col("team"), pl.when("held").then("at_s")

@@ -29,7 +29,7 @@ def clip_page(folder: Path, page: Path) -> str:
     events = listings.event_table(clip, players)
     notes = list(coverage.notes(players, events))
     try:
-        values = Values.of(clip)
+        values = Values.of(clip, motion)
     except InputError as error:
         values = None
         notes.append(f"There is no possession value: {error}.")

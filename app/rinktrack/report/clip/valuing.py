@@ -7,6 +7,12 @@ import numpy as np
 import polars as pl
 
 from rinktrack.analytics import open_games
+from rinktrack.analytics.passing.frames import game_lanes
+from rinktrack.analytics.snapshots.holds import holds_at
+from rinktrack.analytics.snapshots.tracked import tracked_games
+from rinktrack.analytics.value.actions import action_values
+from rinktrack.analytics.value.curve import game_curve
+from rinktrack.analytics.value.model import open_value_model
 from rinktrack.core.people import TEAMS
 from rinktrack.report.clip.motion import Motion, centimetres
 from rinktrack.report.clip.source import PERSON, Clip
@@ -21,20 +27,20 @@ class Values:
     caveat: str
 
     @classmethod
-    def of(cls, clip: Clip) -> Self | None:
-        """Return None if nobody was seen with the puck."""
+    def of(cls, clip: Clip, motion: Motion) -> Self | None:
+        """Value the frames that the page keeps. Return None if nobody was seen with the puck."""
         if clip.puck is None or "controlled" not in clip.events["detail"]:
             return None
-        from rinktrack.analytics import passing, value
-
-        games, model = open_games(clip.folder), value.open_value_model(None)
-        actions = value.analyze_value(games, model=model).drop_nulls("value")
+        game, model = next(tracked_games(open_games(clip.folder))), open_value_model()
+        actions = action_values(game, model).drop_nulls("value_added")
+        kept = game.frames.join(motion.samples, "frame", "semi")
+        carriers = holds_at(game.holds, kept.select("at_s"))
         # A line through a time when the puck was lost would look like a measurement.
         is_followed = pl.col("frame").is_in(clip.puck.drop_nulls("x_m")["frame"].implode())
         return cls(
-            value.value_curve(games, model).filter(pl.col("held") | is_followed),
-            passing.lanes_by_frame(games, outlines=False),
-            actions.group_by(PERSON).agg(value_added=pl.sum("value")),
+            game_curve(game, carriers, model).filter(pl.col("held") | is_followed),
+            game_lanes(game, carriers, outlines=False),
+            actions.group_by(PERSON).agg(pl.sum("value_added")),
             f"{model.caveat}, and sees only the players in view. Take its values as rough.",
         )
 
@@ -42,7 +48,7 @@ class Values:
         stays = motion.stays.unique("track_id").select("stay", "track_id")
         curve = motion.at_samples(self.curve.join(stays, "track_id", "left"))
         team = curve["team"].replace_strict(TEAMS, range(len(TEAMS)), default=0)
-        lanes = self.lanes.drop_nulls("gamma").join(motion.samples, "frame", "semi").sort("frame")
+        lanes = self.lanes.drop_nulls("gamma").sort("frame")
         return {
             "has_curve": curve["value"].count() > 0,
             "value": packed(
