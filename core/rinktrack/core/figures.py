@@ -4,8 +4,11 @@ A figure function takes its data and `ax=None`, draws on `axes_or_new(ax)`, and 
 """
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
 
 from rinktrack.core.errors import InputError
 from rinktrack.core.files import atomic_path
@@ -25,21 +28,23 @@ HOME, AWAY = BLUE, ORANGE
 SEQUENTIAL, DIVERGING = "Blues", "RdBu_r"  # names of colour maps
 
 _SUFFIXES = (".png", ".svg", ".pdf")
+_DOT_RADIUS_PT = 3.0
+_SIDES = np.array([(1, 1), (1, 0), (0, 1), (-1, 0), (0, -1), (-1, 1), (1, -1), (-1, -1)])
 
 
-def new_figure(size_in: tuple[float, float] = (8, 5)) -> "Figure":
+def new_figure(size_in: tuple[float, float] = (8, 5)) -> Figure:
     """Return a figure that needs no display, and that pyplot does not keep alive."""
     from matplotlib.figure import Figure
 
     return Figure(size_in, dpi=130, layout="constrained")
 
 
-def axes_or_new(ax: "Axes | None" = None, size_in: tuple[float, float] = (8, 5)) -> "Axes":
+def axes_or_new(ax: Axes | None = None, size_in: tuple[float, float] = (8, 5)) -> Axes:
     """Return the caller's axis untouched, or a styled one on a new figure."""
     return styled(new_figure(size_in).add_subplot()) if ax is None else ax
 
 
-def styled(ax: "Axes") -> "Axes":
+def styled(ax: Axes) -> Axes:
     ax.set_prop_cycle(color=PALETTE)
     ax.spines[["top", "right"]].set_visible(False)
     ax.spines[:].set_color(GREY)
@@ -55,18 +60,41 @@ def plain_text(text: object) -> str:
     return f"\u200b{shown}" if shown.startswith("_") else shown
 
 
+def label_points(ax: Axes, rows: Iterable[tuple[object, float, float]], size_pt: float = 8) -> None:
+    """Write each text beside its x and y, on the side where it hides least.
+
+    Call this last, once the axis has its limits.
+    """
+    labels = [row for row in rows if None not in row[1:]]
+    if not labels:
+        return
+    ax.autoscale_view()
+    dots_pt = ax.transData.transform([row[1:] for row in labels]) * 72 / figure_of(ax).dpi
+    # The middles and half sizes of what is there already: the dots, and then each label.
+    middles, halves = list(dots_pt), [np.full(2, _DOT_RADIUS_PT)] * len(labels)
+    for (text, x, y), dot_pt in zip(labels, dots_pt, strict=True):
+        half = size_pt * np.array([0.34 * len(str(text)), 0.5])
+        offsets = _SIDES * (half + _DOT_RADIUS_PT * (1 + 0.3 * (_SIDES[:, ::-1] == 0)))
+        overlaps = half + halves - np.abs((dot_pt + offsets)[:, None] - middles)
+        offset = offsets[overlaps.clip(0).prod(axis=2).sum(axis=1).round(3).argmin()]
+        middles.append(dot_pt + offset)
+        halves.append(half)
+        style: dict[str, Any] = {"ha": "center", "va": "center", "size": size_pt, "color": INK}
+        ax.annotate(plain_text(text), (x, y), offset, textcoords="offset points", **style)
+
+
 def check_figure_suffix(path: Path) -> None:
     if path.suffix.lower() not in _SUFFIXES:
         raise InputError(f"{path}: a figure's name must end in .png, .svg or .pdf")
 
 
-def figure_of(drawing: "Axes | Figure") -> "Figure":
+def figure_of(drawing: Axes | Figure) -> Figure:
     figure = drawing.get_figure(root=True)
     assert figure is not None
     return figure
 
 
-def save_figure(drawing: "Axes | Figure", path: str | Path) -> None:
+def save_figure(drawing: Axes | Figure, path: str | Path) -> None:
     """Save a figure, or the one that holds an axis, as PNG, SVG or PDF by the path's suffix."""
     check_figure_suffix(Path(path))
     with atomic_path(Path(path)) as draft:

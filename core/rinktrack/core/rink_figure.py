@@ -10,6 +10,7 @@ from rinktrack.core.figures import GREY, axes_or_new
 from rinktrack.core.rink import GOAL_DEPTH_M, GOAL_WIDTH_M, NHL, Rink
 
 if TYPE_CHECKING:
+    from matplotlib.artist import Artist
     from matplotlib.axes import Axes
 
 # Pale, so that the data stands out.
@@ -34,9 +35,7 @@ def rink_shapes(rink: Rink) -> Iterator[Shape]:
     yield Shape(rink.boards(), GREY, 0.18)
 
 
-def draw_rink(
-    ax: "Axes | None" = None, rink: Rink = NHL, *, from_x_m: float | None = None
-) -> "Axes":
+def draw_rink(ax: Axes | None = None, rink: Rink = NHL, *, from_x_m: float | None = None) -> Axes:
     """Draw the rink, and set the axis to its size with equal scales and no ticks.
 
     The paint lies over images and under scatters; give a mesh `zorder=0`. `from_x_m` leaves
@@ -58,3 +57,10 @@ def draw_rink(
     ax.set(xlim=(left_m, right_m), ylim=(-top_m, top_m), aspect="equal", xticks=[], yticks=[])
     ax.spines[:].set_visible(False)
     return ax
+
+
+def clip_to_rink(ax: Axes, cells: Artist, rink: Rink = NHL) -> None:
+    """Cut a mesh or an image off at the boards."""
+    from matplotlib.path import Path
+
+    cells.set_clip_path(Path(rink.boards()), ax.transData)
