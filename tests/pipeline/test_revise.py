@@ -141,17 +141,17 @@ def test_pieces_that_give_other_tracks_are_refused(run, write):
 def test_a_roster_names_the_numbers_read_and_rules_out_others(full_run, write):
     run, skaters = full_run, dark_skaters(full_run)
     (run.folder / "annotated.mp4").unlink()
-    starts = run.tracks.filter(pl.col("track_id").is_in(skaters[:4]), frame=45)["x1_px"]
+    corners = run.tracks.filter(pl.col("track_id").is_in(skaters[:3]), frame=45)["x1_px", "y1_px"]
     (piece,), tracklets = load_pieces(run.folder / "pieces"), []
     for tracklet in piece.tracklets:
-        x1_px = np.r_[tracklet.xyxy_px[tracklet.frame == 45, 0], -99][0]
-        numbers = np.array([21, 34, 58, 47])[np.abs(starts.to_numpy() - x1_px) < 5]
+        corner_px = np.r_[tracklet.xyxy_px[tracklet.frame == 45, :2], [[-99, -99]]][0]
+        numbers = np.array([21, 34, 58])[np.abs(corners.to_numpy() - corner_px).max(axis=1) < 8]
         readings = [(frame, n, 0.9) for n in numbers[:1] for frame in tracklet.frame[::8]]
         tracklets.append(replace(tracklet, readings=np.reshape(readings, (-1, 3))))
     save_stretch(0, [replace(piece, tracklets=tracklets)], run.folder / "pieces")
 
     rows = [f"{club},{number},x" for club in ("Oulu", "Pori") for number in range(70, 86)]
-    rows += ["Pori,21,Ek", "Pori,34,Öhman", "Pori,47,Aho"]
+    rows += ["Pori,21,Ek", "Pori,34,Öhman"]
     named = revise(run.folder, roster=write(*rows, header="team,number,name\n"))
     assert [labels(named, s)[1:] for s in skaters[:3]] == [(21, "Ek"), (34, "Öhman"), (None, None)]
     assert named.info["clubs"] == {"dark": "Pori", "light": "Oulu"}

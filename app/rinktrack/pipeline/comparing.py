@@ -51,7 +51,7 @@ def compare(
             folder = Path(root, Path(name_of(tracker).replace(":", "-")).name)
             frame_count, seconds = 0, 0.0
             for name, (source, boxes) in sources.items():
-                given = options | {"tracker": tracker, "detections": boxes}
+                given: dict[str, Any] = options | {"tracker": tracker, "detections": boxes}
                 run = track(source, folder, on_progress=on_progress, **_TRACKS_ONLY | given)
                 shutil.copy(run.folder / MOT_FILE, folder / f"{name}.txt")
                 frame_count += len(run.frames)

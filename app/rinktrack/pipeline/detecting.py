@@ -1,5 +1,6 @@
 """`detect`: boxes for every frame, with no tracking."""
 
+from itertools import batched
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,7 @@ import polars as pl
 from rinktrack.core import tables
 from rinktrack.core.detections import Detections
 from rinktrack.core.people import ROLES
-from rinktrack.core.threads import batched, map_ahead
+from rinktrack.core.threads import map_ahead
 from rinktrack.cv.video import Frame, open_source
 from rinktrack.learning.devices import choose_device
 from rinktrack.pipeline.detectors import open_detector
@@ -28,7 +29,7 @@ def detect(
     model = open_detector(str(detector) if isinstance(detector, Path) else detector, opened, device)
     to_source = np.divide(opened.size, model.input_size)
 
-    def look_at(frames: list[Frame]) -> list[Detections]:
+    def look_at(frames: tuple[Frame, ...]) -> list[Detections]:
         found = model([frame.image(model.input_size) for frame in frames])
         return [Detections(d.xyxy_px, d.score, role_odds=d.role_odds) for d in found]
 

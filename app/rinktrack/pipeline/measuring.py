@@ -1,12 +1,12 @@
 """What the networks find in the frames. This is the only stage of a run that touches pixels."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import chain, groupby
+from itertools import batched, chain, groupby
 
 from rinktrack.core.arrays import Floats
 from rinktrack.core.detections import Detections, Regressor
-from rinktrack.core.threads import batched, map_ahead, usable_cores
+from rinktrack.core.threads import map_ahead, usable_cores
 from rinktrack.cv.camera import Sketch, make_sketch, sketch_size
 from rinktrack.cv.images import resize
 from rinktrack.cv.mapping.line_finder import LineFinder
@@ -71,7 +71,7 @@ class Measurer:
         ahead = workers + max(8 // size, 1)
         return chain.from_iterable(map_ahead(self._measure, batched(looks, size), workers, ahead))
 
-    def _measure(self, batch: list[Look]) -> list[Look]:
+    def _measure(self, batch: Sequence[Look]) -> Sequence[Look]:
         images = [look.frames[0].image(self.picture_size) for look in batch]
         for look, image in zip(batch, images, strict=True):
             look.sketch = make_sketch(resize(image, self._sketch_size))

@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import cv2
 
@@ -97,5 +98,5 @@ def _first_after_cut(before: Look, after: Look) -> int:
     if len(frames) == 2:
         return frames[1].number
     small = [frame.image(_THUMBNAIL_PX) for frame in frames]
-    changes = list(map(cv2.norm, small, small[1:]))
+    changes = [cv2.norm(*pair) for pair in pairwise(small)]
     return frames[1 + changes.index(max(changes))].number

@@ -41,7 +41,7 @@ class Mapper:
     ) -> None:
         self._source, self._views = source, views
         self.rink = settings.stated_rink()
-        spread, aspect = workers.map if workers else map, source.aspect
+        spread, aspect = workers.spread if workers else map, source.aspect
         keyed = {p.frame[0]: p.line_points for p in load_pieces(pieces) if len(p.key_frame)}
         if self.rink is None and keyed:
             points = np.concatenate([each[promising(each, 3)] for each in keyed.values()])

@@ -58,7 +58,9 @@ class PeopleFinder:
                 for frame, image, (found, regressor) in zip(frames, images, looked, strict=True)
             ]
         detected = self.detector(images) if self.detector else [Detections.empty()] * len(frames)
-        placed = list(map(partial(self._placed, to_source=to_source), frames, detected))
+        placed = list(
+            map(partial(self._placed, to_source=to_source), frames, detected, strict=True)
+        )
         return [(found, None) for found in self._describe(frames, images, to_source, placed)]
 
     def _placed(self, frame: Frame, found: Detections, to_source: Floats) -> Detections:

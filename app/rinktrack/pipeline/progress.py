@@ -3,13 +3,11 @@
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 OnProgress = Callable[[str, int, int | None], None]  # stage, frames done, frames expected
-Item = TypeVar("Item")
 
 
-def counted(
+def counted[Item](
     items: Iterable[Item],
     stage: str,
     expected: int | None,

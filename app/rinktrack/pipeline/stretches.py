@@ -41,7 +41,7 @@ def track_stretches(
         return
     if job.frames is not None:
         spans = [range(stretch, stretch + 1) for span in spans for stretch in span]
-    for stretches, messages in helper.map(partial(_track_on_worker, job), spans):
+    for stretches, messages in helper.spread(partial(_track_on_worker, job), spans):
         for stretch, pieces in stretches:
             save_stretch(stretch, pieces, folder)
             done += sum(len(piece.frame) for piece in pieces)

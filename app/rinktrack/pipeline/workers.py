@@ -1,13 +1,13 @@
 """Other processes that do a run's work: several on one GPU, or a Ray cluster."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
+from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 from functools import cache, partial
 from typing import Any
 
 from rinktrack.core.errors import USER_MISTAKES
-from rinktrack.core.threads import Item, Result, keep_to_cores, map_submitted, usable_cores
+from rinktrack.core.threads import keep_to_cores, usable_cores
 
 CORES_PER_WORKER = 2
 GPU_BYTES_PER_WORKER = 4 * 2**30
@@ -16,15 +16,18 @@ _IDLE_S = 30  # after which a process gives its GPU memory back
 
 
 @dataclass(frozen=True)
-class Workers:
-    submit: Callable[[Callable[[], Any]], Future[Any]]
+class Workers(Executor):
+    start: Callable[[Callable[[], Any]], Future[Any]]
     count: int  # how many tasks can run at once
 
-    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        def submit(item: Item) -> Future[Any]:
-            return self.submit(partial(_on_own_cores, function, item))
+    def submit(self, function: Callable[..., Any], /, *items: Any, **_: Any) -> Future[Any]:
+        return self.start(partial(_on_own_cores, function, *items))
 
-        for result in map_submitted(submit, items, ahead=2 * self.count):
+    def spread[Item, Result](
+        self, function: Callable[[Item], Result], items: Iterable[Item]
+    ) -> Iterator[Result]:
+        """Map in order, and raise a worker's error about the input as if it had arisen here."""
+        for result in self.map(function, items, buffersize=2 * self.count):
             if isinstance(result, Exception):
                 raise result
             yield result
@@ -45,7 +48,7 @@ def gpu_workers(device: str) -> Workers | None:
     return Workers(submit, count) if count > 1 else None
 
 
-def _on_own_cores(function: Callable[[Item], Result], item: Item) -> Result | Exception:
+def _on_own_cores(function: Callable[[Any], Any], item: Any) -> Any:
     """A user's mistake is returned: raised, it would come back wrapped in a traceback."""
     import cv2
     from threadpoolctl import threadpool_limits

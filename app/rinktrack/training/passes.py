@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
-from typing import Any, Generic, Self, TypeVar
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -52,9 +52,6 @@ class Recipe(Settings):
         return self.model_copy(update={"architecture": model.architecture}), model.network()
 
 
-RecipeT = TypeVar("RecipeT", bound=Recipe)
-
-
 @dataclass(frozen=True)
 class Course:
     """What one pass learns from."""
@@ -67,7 +64,7 @@ class Course:
 
 
 @dataclass(frozen=True)
-class Trainer(Generic[RecipeT]):
+class Trainer[RecipeT: Recipe]:
     data: Path
     # Takes the recipe, and the first pass's network if there has been one.
     make_course: Callable[[RecipeT, torch.nn.Module | None], Course]

@@ -5,11 +5,10 @@ import threading
 from collections.abc import Callable
 from functools import cache, wraps
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from platformdirs import user_cache_path
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 _SETTING_FOLDER = threading.Lock()
 
 
@@ -17,7 +16,7 @@ def cache_folder() -> Path:
     return Path(os.environ.get("RINKTRACK_CACHE") or user_cache_path("rinktrack"))
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """Importing costs nothing. Such a function takes no keywords, and cannot call another."""
 
     @cache

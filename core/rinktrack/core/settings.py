@@ -4,7 +4,7 @@ import tomllib
 from collections.abc import Iterator
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
@@ -21,9 +21,6 @@ class Settings(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
 
-SettingsT = TypeVar("SettingsT", bound=Settings)
-
-
 def read_toml(path: Path) -> dict[str, Any]:
     try:
         return tomllib.loads(read_text(path, MAX_SETTINGS_BYTES))
@@ -33,7 +30,9 @@ def read_toml(path: Path) -> dict[str, Any]:
         raise InputError(f"{path}: not valid TOML: {error}") from error
 
 
-def override(settings: SettingsT, values: dict[str, Any], origin: object) -> SettingsT:
+def override[SettingsT: Settings](
+    settings: SettingsT, values: dict[str, Any], origin: object
+) -> SettingsT:
     """Return `settings` with nested `values` laid over them. Errors name `origin`."""
     try:
         return settings.model_validate(_merge(settings.model_dump(), values))

@@ -2,14 +2,9 @@
 
 import os
 import sys
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from itertools import islice
-from typing import TypeVar
+from concurrent.futures import ThreadPoolExecutor
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 _max_cores = sys.maxsize
 
 
@@ -24,40 +19,9 @@ def keep_to_cores(count: int) -> None:
     _max_cores = count
 
 
-def batched(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
-    remaining = iter(items)
-    while batch := list(islice(remaining, size)):
-        yield batch
-
-
-def map_ahead(
+def map_ahead[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item], workers: int, ahead: int
 ) -> Iterator[Result]:
     """Map in threads, in order, with at most `ahead` items in flight so that memory stays level."""
-    return map_in_pool(ThreadPoolExecutor(workers), function, items, ahead)
-
-
-def map_in_pool(
-    pool: Executor, function: Callable[[Item], Result], items: Iterable[Item], ahead: int
-) -> Iterator[Result]:
-    """Like `map_ahead`, in any pool, which is shut down at the end."""
-    try:
-        yield from map_submitted(lambda item: pool.submit(function, item), items, ahead)
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def map_submitted(
-    submit: Callable[[Item], Future[Result]], items: Iterable[Item], ahead: int
-) -> Iterator[Result]:
-    pending: deque[Future[Result]] = deque()
-    try:
-        for item in items:
-            pending.append(submit(item))
-            if len(pending) >= ahead:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
-    finally:
-        for future in pending:
-            future.cancel()
+    with ThreadPoolExecutor(workers) as pool:
+        yield from pool.map(function, items, buffersize=ahead)

@@ -40,7 +40,7 @@ def _as_csv(sheet: Any, origin: object) -> bytes:
     text, count = io.StringIO(), 0
     writer = csv.writer(text, lineterminator="\n")
     sheet.reset_dimensions()  # some programs state them wrongly
-    rows: list[list[object]] = []
+    rows: list[list[str]] = []
     for row in sheet.iter_rows():
         count += len(row)
         if count > MAX_CELLS or len(rows) > _EXCEL_ROWS:

@@ -28,7 +28,7 @@ class CpuRuntime:
     batch_size = 1  # one frame on each core beats all cores on one frame, or on a batch
 
     def __init__(
-        self, build: Callable[[], "nn.Module"], weights: Weights, size: tuple[int, int]
+        self, build: Callable[[], nn.Module], weights: Weights, size: tuple[int, int]
     ) -> None:
         os.environ["OPENVINO_TELEMETRY_OPTOUT"] = "1"  # or the import reports usage to Intel
         import openvino
@@ -54,7 +54,7 @@ class CpuRuntime:
 
 
 def _convert(
-    openvino: Any, network: "nn.Module", weights: Weights, blank: Image, graph: Path
+    openvino: Any, network: nn.Module, weights: Weights, blank: Image, graph: Path
 ) -> None:
     import torch
 

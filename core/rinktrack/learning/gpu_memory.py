@@ -2,16 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import TypeVar
 
 import torch
 
 from rinktrack.core.errors import InputError
 
-Result = TypeVar("Result")
 
-
-def halving(attempt: Callable[[int], Result], batch_size: int) -> tuple[Result, int]:
+def halving[Result](attempt: Callable[[int], Result], batch_size: int) -> tuple[Result, int]:
     """Call `attempt` with ever smaller batch sizes. Return its result, and the size that fitted."""
     while batch_size:
         with suppress(torch.OutOfMemoryError):

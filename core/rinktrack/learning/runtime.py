@@ -19,7 +19,7 @@ class Runtime(Protocol):
 
 
 def load_runtime(
-    build: Callable[[], "nn.Module"],
+    build: Callable[[], nn.Module],
     weights: Weights,
     size: tuple[int, int],
     device: str,

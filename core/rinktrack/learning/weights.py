@@ -4,7 +4,7 @@ import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 from safetensors import SafetensorError, safe_open
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
 
 WEIGHTS_FILE = "model.safetensors"
 FORMAT_VERSION = 1
-Network = TypeVar("Network", bound="nn.Module")
 
 
 @dataclass(frozen=True)
@@ -28,9 +27,9 @@ class Weights:
     path: Path
     settings: dict[str, Any]  # what it takes to build the network
     digest: str  # names this exact file in caches and in run.json
-    ranges: "Ranges"  # empty unless it may run in int8
+    ranges: Ranges  # empty unless it may run in int8
 
-    def load_into(self, network: Network) -> Network:
+    def load_into[Network: nn.Module](self, network: Network) -> Network:
         from safetensors.torch import load_file
 
         try:
@@ -65,11 +64,11 @@ def _read_header(path: Path) -> dict[str, Any]:
 
 
 def save_weights(
-    network: "nn.Module",
+    network: nn.Module,
     folder: Path,
     kind: str,
     settings: dict[str, Any],
-    ranges: "Ranges | None" = None,
+    ranges: Ranges | None = None,
 ) -> None:
     from safetensors.torch import save
 

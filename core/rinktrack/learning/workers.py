@@ -7,19 +7,23 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
-from rinktrack.core.threads import Item, Result, map_ahead, map_in_pool, usable_cores
+from rinktrack.core.threads import map_ahead, usable_cores
 
 _MAX_WORKERS = 12
 _function_of_this_worker: Callable[[Any], Any]
 
 
-def map_on_all_cores(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def map_on_all_cores[Item, Result](
+    function: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
     """Map in order, a little ahead. `function` must leave CUDA alone, and may be a closure."""
     workers = min(usable_cores(), _MAX_WORKERS)
     if sys.platform != "linux":  # only forked workers share the loaded pictures
-        return map_ahead(function, items, workers, 2 * workers)
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _adopt, (function,))
-    return map_in_pool(pool, _call, items, 2 * workers)
+        yield from map_ahead(function, items, workers, 2 * workers)
+        return
+    fork = multiprocessing.get_context("fork")
+    with ProcessPoolExecutor(workers, fork, _adopt, (function,)) as pool:
+        yield from pool.map(_call, items, buffersize=2 * workers)
 
 
 def _adopt(function: Callable[[Any], Any]) -> None:

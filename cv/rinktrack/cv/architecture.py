@@ -19,7 +19,7 @@ class Blueprint(Settings):
     kind: ClassVar[str]  # names the network in its weight file
     runs_in_int8: ClassVar[bool] = False  # on a CPU
 
-    def build(self, download_backbone: bool = False) -> "nn.Module":
+    def build(self, download_backbone: bool = False) -> nn.Module:
         raise NotImplementedError
 
 
@@ -41,7 +41,7 @@ class Architecture(Blueprint):
 class HeatmapArchitecture(Architecture):
     maps: ClassVar[int]
 
-    def build(self, download_backbone: bool = False) -> "nn.Module":
+    def build(self, download_backbone: bool = False) -> nn.Module:
         from rinktrack.cv.pyramid import HeatmapNetwork
 
         return HeatmapNetwork(self, download_backbone)

@@ -2,15 +2,15 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import lru_cache
+from itertools import batched
 from pathlib import Path
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from rinktrack.core.arrays import Floats, Image
 from rinktrack.core.errors import InputError
 from rinktrack.core.settings import override
-from rinktrack.core.threads import batched
 from rinktrack.cv.architecture import Blueprint
 from rinktrack.cv.images import resize
 from rinktrack.learning.devices import choose_device
@@ -21,11 +21,10 @@ if TYPE_CHECKING:
     from torch import nn
 
 SHIPPED_MODELS = Path(__file__).with_name("weights")
-BlueprintT = TypeVar("BlueprintT", bound=Blueprint)
 _CROPS_AT_ONCE = 64
 
 
-class Model(Generic[BlueprintT]):
+class Model[BlueprintT: Blueprint]:
     """The shipped weights, for the name "default", or a folder that `rinktrack train` wrote."""
 
     def __init__(self, name: str | Path, kind: Callable[[], BlueprintT]) -> None:
@@ -36,7 +35,7 @@ class Model(Generic[BlueprintT]):
         self.weights = open_weights(folder, usual.kind)
         self.architecture = override(usual, self.weights.settings, self.weights.path)
 
-    def network(self) -> "nn.Module":
+    def network(self) -> nn.Module:
         return self.weights.load_into(self.architecture.build())
 
     def __eq__(self, other: object) -> bool:

@@ -18,7 +18,7 @@ _SERIES = (
 _SHARE = "Share of identity switches (%)"
 
 
-def plot_pan_curve(scores: Scores, ax: "Axes | None" = None) -> "Axes":
+def plot_pan_curve(scores: Scores, ax: Axes | None = None) -> Axes:
     ax = figures.axes_or_new(ax)
     widest = max(sequence.delta_frames for sequence in scores.sequences.values())
     curve = scores.pan_curve(
@@ -31,7 +31,7 @@ def plot_pan_curve(scores: Scores, ax: "Axes | None" = None) -> "Axes":
     return ax
 
 
-def plot_pan_by_clip(scores: Scores, ax: "Axes | None" = None) -> "Axes":
+def plot_pan_by_clip(scores: Scores, ax: Axes | None = None) -> Axes:
     ax = figures.axes_or_new(ax)
     table = scores.pan_switches()
     place = np.arange(len(table))

@@ -1,7 +1,6 @@
 """What Deep SORT and FairMOT share: the filter, and the births and deaths of tracks."""
 
 from abc import ABC, abstractmethod
-from typing import Generic, TypeVar
 
 import numpy as np
 from pydantic import NonNegativeFloat
@@ -23,10 +22,7 @@ class AppearanceSettings(Settings):
     max_distance: NonNegativeFloat  # between embeddings, by cosine
 
 
-SettingsT = TypeVar("SettingsT", bound=AppearanceSettings)
-
-
-class AppearanceTracker(ABC, Generic[SettingsT]):
+class AppearanceTracker[SettingsT: AppearanceSettings](ABC):
     def __init__(self, settings: SettingsT) -> None:
         self.settings = settings
         self._live = LiveTracks()

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from itertools import batched
 from pathlib import Path
 
 import cv2
@@ -16,7 +17,6 @@ from rinktrack.core.arrays import Image, Ints
 from rinktrack.core.errors import InputError
 from rinktrack.core.people import OFFICIAL, UNKNOWN
 from rinktrack.core.settings import Share
-from rinktrack.core.threads import batched
 from rinktrack.cv.architecture import Architecture
 from rinktrack.cv.crops.jersey import (
     LEGIBLE,
@@ -113,7 +113,7 @@ def _random_torso(body: Image, rng: Generator) -> Image:
 def _self_labelled(bodies: list[Image], teacher: torch.nn.Module) -> list[list[tuple[Image, int]]]:
     """Return the crops that the teacher always reads alike, and those that it cannot read."""
 
-    def views(rows: list[int]) -> Image:
+    def views(rows: tuple[int, ...]) -> Image:
         rng = np.random.default_rng(rows[0])
         return np.stack([_random_torso(bodies[row], rng) for row in rows for _ in range(_VIEWS)])
 

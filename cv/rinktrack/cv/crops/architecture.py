@@ -17,7 +17,7 @@ class CropArchitecture(Blueprint):
     level: PositiveInt = 4  # of the backbone, at which it is cut off
     outputs: PositiveInt
 
-    def build(self, download_backbone: bool = False) -> "nn.Module":
+    def build(self, download_backbone: bool = False) -> nn.Module:
         from rinktrack.cv.crops.network import CropNetwork
 
         return CropNetwork(self, download_backbone)

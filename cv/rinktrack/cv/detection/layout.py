@@ -28,7 +28,7 @@ class DetectorArchitecture(Architecture):
     channels: PositiveInt = 64
     identity_channels: PositiveInt = 32
 
-    def build(self, download_backbone: bool = False) -> "nn.Module":
+    def build(self, download_backbone: bool = False) -> nn.Module:
         from rinktrack.cv.detection.network import CentrePointNetwork
 
         return CentrePointNetwork(self, download_backbone)

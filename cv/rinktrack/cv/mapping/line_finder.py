@@ -33,7 +33,7 @@ class LineFinder(Runner):
         self._aspect = aspect
 
     def __call__(self, images: Sequence[Image]) -> list[Floats]:
-        every = map(_without_black_bars, self.cells(images), images)
+        every = map(_without_black_bars, self.cells(images), images, strict=True)
         return [line_points(logits, self._aspect) for logits in every]
 
 

@@ -64,12 +64,12 @@ class Stay:
             slice(row, None), first_look=unseen
         )
 
-    def followed_by(self, later: "Stay") -> Self:
+    def followed_by(self, later: Stay) -> Self:
         motion = np.vstack([self.motion, later.motion])
         doubts = np.r_[self.doubts, later.doubts]
         return replace(self, track=join([self.track, later.track]), motion=motion, doubts=doubts)
 
-    def first_frame_with(self, other: "Stay") -> int | None:
+    def first_frame_with(self, other: Stay) -> int | None:
         own, theirs = self.track.frame, other.track.frame
         if own[0] > theirs[-1] or theirs[0] > own[-1]:
             return None

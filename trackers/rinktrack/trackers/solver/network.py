@@ -32,7 +32,7 @@ class SolverArchitecture(Blueprint):
             "verdict": (width, 1),
         }
 
-    def build(self, download_backbone: bool = False) -> "nn.Module":
+    def build(self, download_backbone: bool = False) -> nn.Module:
         from rinktrack.trackers.solver.trainable import TrainableSolver
 
         return TrainableSolver(self)

@@ -18,7 +18,7 @@ class LightRcnnArchitecture(Architecture):
     channels: PositiveInt = 64
     head_channels: PositiveInt = 256
 
-    def build(self, download_backbone: bool = False) -> "nn.Module":
+    def build(self, download_backbone: bool = False) -> nn.Module:
         from rinktrack.cv.detection.faster_rcnn.sizes import light_network
 
         return light_network(self, download_backbone)
@@ -30,7 +30,7 @@ class ResNetRcnnArchitecture(Architecture):
     backbone: str = "resnet50.a1_in1k"  # whose ImageNet weights to start from
     input_area_px: PositiveInt = 1333 * 750  # what torchvision makes of 16:9
 
-    def build(self, download_backbone: bool = False) -> "nn.Module":
+    def build(self, download_backbone: bool = False) -> nn.Module:
         from rinktrack.cv.detection.faster_rcnn.sizes import resnet_network
 
         return resnet_network(self, download_backbone)

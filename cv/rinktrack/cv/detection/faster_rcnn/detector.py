@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import batched
 
 import numpy as np
 import torch
@@ -9,7 +10,6 @@ import torch
 from rinktrack.core import boxes
 from rinktrack.core.arrays import Floats, Image
 from rinktrack.core.detections import Detections, Regressor
-from rinktrack.core.threads import batched
 from rinktrack.cv.detection.faster_rcnn.network import FasterRcnn, Features
 from rinktrack.cv.images import resize
 from rinktrack.learning.gpu_memory import halving
