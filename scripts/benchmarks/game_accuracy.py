@@ -19,7 +19,8 @@ from rinktrack.training.xg import xg_scores
 
 SOURCES = {
     "NHL 2018-19": "nhl/pbp_2018_19",
-    "hockeyR": "nhl/published_xg",
+    "hockeyR": "nhl/published_xg/*.gz",
+    "hockeyR 2021-22": "nhl/published_xg/no_xg",
     "NHL 2024-25": "nhl/api_web/*.tar.xz",
     "Stathletes": "stathletes/events",
     "Wisehockey": "wisehockey/*Wisehockey*",
@@ -93,3 +94,16 @@ def ratings(data: Path, scratch: Path) -> Iterator[dict]:
             loss = held_out_log_loss(part(route, arrays), actions, route, success)
             figures[f"GIM log loss, {success}, {route}"] = loss
     yield from ({"figure": name, "value": f"{value:.4g}"} for name, value in figures.items())
+
+
+def transitions_and_turnovers(data: Path, scratch: Path) -> Iterator[dict]:
+    for source in ("Stathletes", "Wisehockey"):
+        games = ingested(source, data, scratch)
+        tries = analyze("transitions", games, by="event").group_by("type", "kind")
+        kinds = tries.agg(count=pl.len(), success=100 * pl.mean("success")).sort("type", "kind")
+        share = 100 * pl.col("count") / pl.sum("count").over("type")
+        zones = analyze("turnovers", games).select(
+            kind="zone", count="losses", goals=100 * pl.col("goal_rate"), xg=100 * pl.col("xg_rate")
+        )
+        table = pl.concat([kinds.with_columns(share=share).drop("type"), zones], how="diagonal")
+        yield from ({"source": source} | row for row in table.iter_rows(named=True))

@@ -7,6 +7,9 @@ from pathlib import Path
 import accuracy
 import association
 import commands
+import event_accuracy
+import game_accuracy
+import game_speed
 import gpu
 import long_game
 import pass_metrics
@@ -48,6 +51,16 @@ SECTIONS = {
     "draft-simulated": scouting.known_abilities,
     "habits": scouting.planted_links,
     "scouting-speed": scouting.speed,
+    "games": game_accuracy.sources_and_xg,
+    "ratings": game_accuracy.ratings,
+    "transitions": game_accuracy.transitions_and_turnovers,
+    "events-simulated": event_accuracy.on_simulated_play,
+    "events-tracked": event_accuracy.on_stathletes_tracking,
+    "events-pixels": event_accuracy.from_pixels,
+    "ingest-speed": game_speed.ingest_times,
+    "ingest-decade": game_speed.ten_seasons,
+    "event-speed": game_speed.event_times,
+    "analyze-speed": game_speed.analyze_times,
     "pass-types": pass_metrics.types_of_simulated_passes,
     "pass-movement": pass_metrics.expected_movement,
     "lane-speed": pass_metrics.lane_speed,

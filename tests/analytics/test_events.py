@@ -88,3 +88,27 @@ def test_the_ends_change_at_an_intermission_and_silent_scenes_follow_their_own_p
     found = run_positions(frames, rows.drop("scene"), rows.drop("scene").clear(), attacks_right)
     signs = found.filter(player_id=1).select("scene", "attack_sign").unique().sort("scene")
     assert signs["attack_sign"].to_list() == [1, 1, -1, -1]
+
+
+def test_stated_ends_give_way_when_the_teams_turn_without_an_intermission():
+    still = {("dark", 30): [(0, -26, 0)], ("light", 40): [(0, 26, 0)]}
+    time_s = pl.col("time_s")
+    rows = scripted_positions([(0, 0, 0), (200, 0, 0)], still, rate_hz=5).with_columns(
+        x_m=pl.when(time_s < 50).then("x_m").otherwise(-pl.col("x_m")), track_id="player_id"
+    )
+    frames = rows.select("frame", scene=1 + (time_s >= 50)).unique()
+    found = run_positions(frames, rows.drop("scene"), rows.drop("scene").clear(), "dark")
+    signs = found.filter(team="dark").select("scene", "attack_sign").unique().sort("scene")
+    assert signs["attack_sign"].to_list() == [1, -1]
+
+
+def test_a_glimpse_between_two_gaps_is_no_touch(events_of):
+    time_s, is_puck = pl.col("time_s"), pl.col("role") == "puck"
+    is_glimpse = is_puck & time_s.is_between(3.6, 3.7)
+    at_opponent = {"x_m": 15.4, "y_m": -7.0}
+    positions = rush().filter(is_glimpse | ~(is_puck & time_s.is_between(3.2, 4.1)))
+    positions = positions.with_columns(
+        pl.when(is_glimpse).then(value).otherwise(name).alias(name)
+        for name, value in at_opponent.items()
+    )
+    assert events_of(positions)["team"].drop_nulls().unique().to_list() == ["dark"]

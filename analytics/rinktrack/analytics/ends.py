@@ -1,5 +1,7 @@
 """Which end each team attacks, from where its players stand."""
 
+import math
+
 import polars as pl
 
 _PART = ("game_id", "period", "clip")
@@ -9,12 +11,30 @@ _GOALIE_VOTES = 2.0  # against one for the skaters
 _GOAL_SIDE_M = 1.5  # how much nearer its own end a team's skaters usually are than the other's
 _MIN_VOTES_S, _MIN_AGREEMENT = 1.0, 0.3
 _LONGEST_STEP_S = 0.2
-_PAUSE_S, _INTERMISSION_S = 30.0, 300.0
+_PAUSE_S, _TURNED_S, _INTERMISSION_S = 30.0, 120.0, 300.0
 
 
-def stretch_of_play() -> pl.Expr:
+def _stretch_of_play() -> pl.Expr:
     """Number from 0 the stretches between intermissions, in rows that are in order of time."""
     return (pl.col("time_s").diff() > _INTERMISSION_S).fill_null(False).cum_sum()
+
+
+def first_change_of_ends_s(positions: pl.DataFrame, stated_sign: pl.Expr) -> float:
+    """Return when a statement about a video's start stops holding, given rows with inferred signs.
+
+    That is the first intermission or, where it was cut out or filled with highlights, the point
+    from which the play, having agreed with the statement, goes against it for minutes.
+    """
+    time_s, agrees = pl.col("time_s"), pl.col("agrees")
+    spans = (
+        positions.select(time_s, agrees=pl.col("attack_sign") == stated_sign)
+        .drop_nulls()
+        .group_by(agrees.rle_id().alias("span"), maintain_order=True)
+        .agg(agrees.first(), time_s.first(), length_s=time_s.diff().clip(0, _LONGEST_STEP_S).sum())
+    )
+    turned = spans.filter(~agrees, agrees.cum_max(), pl.col("length_s") > _TURNED_S)
+    changes = (turned["time_s"], positions.filter(_stretch_of_play() > 0)["time_s"])
+    return min((times_s[0] for times_s in changes if len(times_s)), default=math.inf)
 
 
 def with_attack_signs(positions: pl.DataFrame) -> pl.DataFrame:
@@ -34,7 +54,7 @@ def with_attack_signs(positions: pl.DataFrame) -> pl.DataFrame:
         .sort(*_PART, "time_s")
         .with_columns(
             part=pl.struct(*_PART, piece=piece).rle_id(),
-            stretch=pl.when(has_no_period).then(stretch_of_play().over(_PART)),
+            stretch=pl.when(has_no_period).then(_stretch_of_play().over(_PART)),
         )
     )
     step_s = gap_s.fill_null(0).clip(0, _LONGEST_STEP_S)

@@ -6,7 +6,7 @@ from pathlib import Path
 import polars as pl
 
 from rinktrack.analytics import schema
-from rinktrack.analytics.ends import stretch_of_play, with_attack_signs
+from rinktrack.analytics.ends import first_change_of_ends_s, with_attack_signs
 from rinktrack.analytics.games import scan_table
 from rinktrack.analytics.play import with_play
 from rinktrack.analytics.trajectories import events_from_positions
@@ -29,19 +29,29 @@ def run_positions(
 ) -> pl.DataFrame:
     """Return the people and the puck of a run, wherever live play gives them a place on the rink.
 
-    `attacks_right` holds until the first intermission; after it, the ends are told from the play.
+    `attacks_right` holds until the teams change ends; after that, the ends are told from the play.
     """
+    return _positions(frames, tracks, puck, attacks_right)[0]
+
+
+def _positions(
+    frames: pl.DataFrame, tracks: pl.DataFrame, puck: pl.DataFrame, attacks_right: str | None
+) -> tuple[pl.DataFrame, pl.Expr]:
+    """Also say which rows have their direction from `attacks_right`."""
     if attacks_right not in (None, *TEAMS):
         raise unknown_name("team", str(attacks_right), TEAMS)
     rows = pl.concat([tracks, puck.with_columns(role=pl.lit(schema.PUCK))], how="diagonal_relaxed")
     live = schema.shaped(frames, FRAMES).filter(IS_LIVE)
     rows = rows.drop_nulls("x_m").join(live.select("frame", "scene"), on="frame")
     rows = schema.shaped(rows.with_columns(game_id=pl.lit(_GAME_ID)), schema.POSITIONS)
-    rows = rows.sort("frame", "track_id")
-    if attacks_right:
-        sign = (pl.col("team") == attacks_right).cast(pl.Int32) * 2 - 1
-        rows = rows.with_columns(attack_sign=pl.when(stretch_of_play() == 0).then(sign))
-    return with_attack_signs(rows)
+    rows = with_attack_signs(rows.sort("frame", "track_id"))
+    if attacks_right is None:
+        return rows, pl.lit(False)
+    sign = (pl.col("team") == attacks_right).cast(pl.Int32) * 2 - 1
+    is_given = (pl.col("time_s") < first_change_of_ends_s(rows, sign)) & sign.is_not_null()
+    return rows.with_columns(
+        attack_sign=pl.when(is_given).then(sign).otherwise("attack_sign")
+    ), is_given
 
 
 def run_events(
@@ -51,16 +61,13 @@ def run_events(
     rink: Rink | None,
     attacks_right: str | None,
 ) -> pl.DataFrame:
-    positions = run_positions(frames, tracks, puck, attacks_right)
+    positions, is_given = _positions(frames, tracks, puck, attacks_right)
     game = {"game_id": _GAME_ID} | (rink_columns(rink) if rink else {})
     games = schema.shaped(pl.DataFrame([game]), schema.GAMES)
     events = events_from_positions(positions, games)
-    if attacks_right and len(positions):
-        until_s = positions.filter(stretch_of_play() == 0)["time_s"].max()
-        is_given = (pl.col("time_s") <= until_s) & pl.col("attack_sign").is_not_null()
-        events = events.with_columns(
-            direction=pl.when(is_given).then(pl.lit("given")).otherwise("direction")
-        )
+    events = events.with_columns(
+        direction=pl.when(is_given).then(pl.lit("given")).otherwise("direction")
+    )
     return with_play(events, positions, games)
 
 

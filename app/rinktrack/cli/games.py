@@ -32,10 +32,10 @@ def ingest(
         result = ingesting.ingest(paths, output, rink=rink, clock=clock, on_progress=show)
     games = result.games
     counts = ", ".join(
-        f"{games.scan(table).select(pl.len()).collect().item():,} {table}"
+        f"{table} {games.scan(table).select(pl.len()).collect().item():,}"
         for table in ("games", "events", "positions", "shifts")
     )
-    print(f"Games read: {len(result.game_ids):,}. {output} now holds {counts}.")
+    print(f"Games read: {len(result.game_ids):,}. Rows now in {output}: {counts}.")
     if unlisted := games.games["lineups"].null_count():
         print(f"Games that do not say who was on the ice, so give no players' rates: {unlisted:,}.")
     if result.skipped:

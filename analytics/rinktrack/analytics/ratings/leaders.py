@@ -6,6 +6,7 @@ from rinktrack.analytics.games import Games
 from rinktrack.analytics.ratings.people import joined
 from rinktrack.analytics.stints import SIDES
 
+IS_REGULAR = pl.col("game_type").fill_null("regular") == "regular"
 _RANKED = {"points": "points", "corsi": "corsi_share", "xg": "xg_share"}
 _TEAM = ["season", "team"]
 
@@ -27,7 +28,7 @@ def season_leaders(teams: pl.DataFrame, games: Games) -> pl.DataFrame:
         for own, other in (SIDES, SIDES[::-1])
     )
     points = pl.when("won").then(2).otherwise(pl.col("period") > 3).sum()
-    standings = results.filter(game_type="regular").group_by(_TEAM).agg(points=points)
+    standings = results.filter(IS_REGULAR).group_by(_TEAM).agg(points=points)
     rounds, last_day = pl.col("rounds"), pl.col("date")
     playoffs = (
         results.filter(game_type="playoffs")

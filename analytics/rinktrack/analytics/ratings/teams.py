@@ -12,8 +12,8 @@ from rinktrack.analytics.ratings import figures
 from rinktrack.analytics.ratings.adjustment import coefficients, with_context
 from rinktrack.analytics.ratings.attempts import amounts, attempts_of, for_and_against, with_rates
 from rinktrack.analytics.ratings.ice_time import team_time
-from rinktrack.analytics.ratings.leaders import season_leaders
-from rinktrack.analytics.ratings.people import from_both_sides, joined, per_60, with_season
+from rinktrack.analytics.ratings.leaders import IS_REGULAR, season_leaders
+from rinktrack.analytics.ratings.people import from_both_sides, joined, per_60, ratio, with_season
 from rinktrack.analytics.xg import analyze_xg, draw_shot_map
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def analyze_teams(
     """Return a row for each team and season, or as `by` says. `model` is one of expected goals."""
     games, by = open_games(games), one_of("table", by, [*_KEYS, "season", "adjustment", "leaders"])
     if by == "leaders":
-        regular = games.select(game_types=["regular"])
+        regular = games.only(games.games.filter(IS_REGULAR)["game_id"])
         return season_leaders(
             analyze_teams(regular, model=model, strength=strength or "5v5"), games
         )
@@ -91,7 +91,7 @@ def season_trend(teams: pl.DataFrame) -> pl.DataFrame:
             *("season", "teams", "time_s"),
             **rates,
             corsi_per_60_over_3_seasons=moving,
-            xg_per_shot=pl.col("xg_for") / pl.col("fenwick_for"),
+            xg_per_shot=ratio(pl.col("xg_for"), pl.col("fenwick_for")),
             **{name: name for name in sizes},
         )
     )
