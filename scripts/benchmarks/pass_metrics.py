@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import polars as pl
 from measuring import median_seconds
 from plain_lanes import searched_gamma
 from simulated_passes import SHARES, simulated_passes
@@ -13,6 +13,7 @@ from simulated_passes import SHARES, simulated_passes
 from rinktrack.analytics import analyze
 from rinktrack.analytics.ingesting import ingest
 from rinktrack.analytics.passing import classify_pass, lane_gamma
+from rinktrack.analytics.value import open_value_model
 
 _TEST_SEED = 100  # settings were chosen on seeds below this
 _SEARCHED = 20_000
@@ -29,11 +30,15 @@ def types_of_simulated_passes(data: Path, scratch: Path) -> Iterator[dict]:
 
 def expected_movement(data: Path, scratch: Path) -> Iterator[dict]:
     """How often the expected place is nearer than the first to where the receiver got the puck."""
+    shipped = open_value_model()
     for source in ("stathletes", "wisehockey"):
         games = ingest(data.parent / "analytics" / source, scratch / source).games
-        gain_m = analyze("passes", games).select(pl.col("movement_gain_m").drop_nulls()).to_series()
-        nearer = {"% nearer": 100 * (gain_m > 0).mean(), "mean gain m": gain_m.mean()}
-        yield {"source": source, "passes": len(gain_m)} | nearer
+        for kept in (shipped.groundwork.speed.course_kept, 1.0):
+            speed = replace(shipped.groundwork.speed, course_kept=kept)
+            model = replace(shipped, groundwork=replace(shipped.groundwork, speed=speed))
+            gain_m = analyze("passes", games, model=model)["movement_gain_m"].drop_nulls()
+            nearer = {"% nearer": 100 * (gain_m > 0).mean(), "mean gain m": gain_m.mean()}
+            yield {"source": source, "course kept": kept, "passes": len(gain_m)} | nearer
 
 
 def lane_speed(data: Path, scratch: Path) -> Iterator[dict]:

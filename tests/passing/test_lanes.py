@@ -20,7 +20,7 @@ from rinktrack.core.errors import InputError
 from rinktrack.core.rink import FOOT_M, IIHF, NHL
 
 SEEDS = st.integers(0, 10_000)
-TEN_MPS = PassSpeed(10, 0)
+TEN_MPS = PassSpeed(10, 0, course_kept=1)
 
 
 def gammas(*arguments, **options):
@@ -127,6 +127,8 @@ def test_the_most_open_teammate():
 
 def test_the_receiver_and_the_puck_arrive_together():
     assert expected_reception((0, 0), (8, 0), (0, 6), TEN_MPS) == pytest.approx([8, 6], abs=0.1)
+    braking = PassSpeed(10, 0, course_kept=0.5)
+    assert expected_reception((0, 0), (8, 0), (0, 12), braking) == pytest.approx([8, 6], abs=0.1)
 
 
 def test_opponents_move_until_the_puck_goes_by():

@@ -18,7 +18,7 @@ from rinktrack.core.figures import (
     plain_text,
 )
 from rinktrack.core.rink import NHL, Rink
-from rinktrack.core.rink_figure import draw_rink
+from rinktrack.core.rink_figure import clip_to_rink, draw_rink
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -58,10 +58,10 @@ def draw_bank_passes(
     counts = np.histogram2d(*cells.T, [np.arange(len(edge)) for edge in edges])[0]
     ax = draw_rink(ax, rink)
     mesh = ax.pcolormesh(*edges, np.ma.masked_equal(counts.T, 0), cmap=SEQUENTIAL, vmin=0, zorder=0)
+    clip_to_rink(ax, mesh, rink)
     ax.figure.colorbar(mesh, ax=ax, shrink=0.6, label="Passes")
-    ax.set_title(
-        f"Completed 1-bank passes: {len(banks):,}{f', {position}' * bool(position)}, attacking right"
-    )
+    whose = f" ({position})" if position else ""
+    ax.set_title(f"{len(banks):,} completed 1-bank passes{whose}, attacking right")
     return ax
 
 

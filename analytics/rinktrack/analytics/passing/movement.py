@@ -18,6 +18,8 @@ class PassSpeed:
 
     base_mps: float = 6.52
     gain_per_s: float = 0.476
+    # Receivers brake and turn, so they cover only this share of a straight course. Radke's is 1.
+    course_kept: float = 0.8
 
     def duration_s(self, length_m: Floats) -> Floats:
         return length_m / (self.base_mps + self.gain_per_s * length_m)
@@ -44,14 +46,14 @@ def expected_reception(
     receiver_mps: ArrayLike,
     speed: PassSpeed = DEFAULT_SPEED,
 ) -> Floats:
-    """Return where receivers who hold their course meet a direct pass; all (..., 2), in metres."""
+    """Return where receivers are expected to meet a direct pass; all (..., 2), in metres."""
     receiver = as_points(receiver_xy)
     velocity = as_velocities(receiver_mps, receiver)
     return as_xy(meeting_point(as_points(passer_xy), receiver, velocity, speed))
 
 
 def meeting_point(passer: Points, receiver: Points, velocity: Points, speed: PassSpeed) -> Points:
-    place = receiver
+    place, velocity = receiver, speed.course_kept * velocity
     for _ in range(_ROUNDS):
         place = receiver + velocity * speed.duration_s(np.abs(place - passer))
     return place
