@@ -80,7 +80,8 @@ def test_the_value_curve_is_drawn_and_lanes_come_on_request(visit, report, run_f
     assert page.locator("#timeline .line").count() > 0
     assert page.locator("#map .lane").count() == 0
     page.check("#lanes")
-    assert page.locator("#map .lane").count() == len(lanes.filter(frame=frame))
+    for mark in ("lane", "course"):
+        assert page.locator(f"#map .{mark}").count() == len(lanes.filter(frame=frame))
 
 
 def test_players_sort_by_number_and_the_chosen_one_is_marked(visit, report):

@@ -5,8 +5,10 @@ import polars as pl
 import pytest
 
 from rinktrack.analytics.ingesting import ingest
+from rinktrack.analytics.value import analyze_value, open_value_model
 from rinktrack.core.figures import new_figure, save_figure
 from rinktrack.report import draw_frame, draw_heat_map, write_report
+from scripted_play import games_of, scripted_positions
 
 
 @pytest.fixture(scope="module")
@@ -52,7 +54,15 @@ def test_the_page_of_games_sorts_searches_and_says_what_it_left_out(visit, games
     for section in ("corsi-quadrants", "shot-maps", "ticker"):
         page.wait_for_function(f"() => document.querySelector('#{section} img').naturalWidth")
     assert "Transitions: the data has no zone exits" in page.inner_text("#notes")
+    assert "Possession value: the data has no positions" in page.inner_text("#notes")
     assert page.locator("#transitions").count() == 0
+
+
+def test_tracked_games_show_each_players_value_and_what_it_rests_on(visit, tmp_path):
+    games = games_of(scripted_positions(), tmp_path)
+    page, best = visit(write_report(games.origin)), analyze_value(games, by="player")["value"][0]
+    assert f"+{best:.2f}" in page.locator("#possession-value tbody tr").first.inner_text()
+    assert open_value_model().caveat in page.inner_text("#possession-value")
 
 
 def test_an_unknown_game_gets_a_suggestion(cli, games):

@@ -32,7 +32,7 @@ def test_impacts_follow_the_outcome(actions):
 
 
 def test_a_carrier_is_blamed_only_up_to_the_cap(games):
-    """Played backwards, player 3 has the puck and skates it away from the slot for three seconds."""
+    """Played backwards, player 3 skates the puck away from the slot for three seconds."""
     spell = games.events.filter(type="puck_control", player_id=3).with_columns(
         time_s=3.4, duration_s=3
     )

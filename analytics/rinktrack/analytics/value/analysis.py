@@ -1,6 +1,7 @@
 """`rinktrack analyze value`: actions, players, and the danger of entries and passes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -26,21 +27,17 @@ from rinktrack.core.errors import InputError
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_TABLES = ("action", "player", "entry", "pass", "frame")
+_TABLES = {
+    "action": "actions",
+    "player": "players",
+    "entry": "entries",
+    "pass": "passes",
+    "frame": "frames",
+}
 _COLUMNS = (
-    *("game_id", "event_id", "period", "period_time_s", "time_s", "frame", "team", "strength"),
-    *(
-        "player_id",
-        "track_id",
-        "action",
-        "pass_kind",
-        "success",
-        "x_m",
-        "y_m",
-        "end_x_m",
-        "end_y_m",
-    ),
-    *("value_start", "value_end", *IMPACTS, "goal_follows", "skaters_seen"),
+    "game_id event_id period period_time_s time_s frame team strength player_id track_id action"
+    " pass_kind success x_m y_m end_x_m end_y_m value_start value_end progressive regressive lost"
+    " conceded goal_follows skaters_seen"
 )
 
 
@@ -55,8 +52,8 @@ def analyze_value(
 
     Every table says in `model_games` how many games the model was fitted on.
     """
-    games, by, model = open_games(games), one_of("table", by, _TABLES), open_value_model(model)
-    table = _table(games, by, model, strength)
+    by, model = one_of("table", by, _TABLES), open_value_model(model)
+    table = getattr(ValueTables(open_games(games), model, strength), _TABLES[by])
     model.tell_if_small()
     return table.with_columns(model_games=model.games)
 
@@ -64,46 +61,64 @@ def analyze_value(
 def value_figures(
     games: Games, *, model: str | Path | None = None, strength: str | None = None
 ) -> Iterator[tuple[str, "Axes"]]:
-    fitted, first = open_value_model(model), games.games.row(0, named=True)
-    yield "map", draw_value_map(_table(games, "action", fitted, strength), rink=rink_of(first))
-    yield "players", draw_player_values(_table(games, "player", fitted, strength))
-    yield "entries", draw_danger(_table(games, "entry", fitted, strength))
-    yield "passes", draw_danger(_table(games, "pass", fitted, strength))
+    fitted, rink = open_value_model(model), rink_of(games.games.row(0, named=True))
+    tables = ValueTables(games, fitted, strength)
+    yield "map", draw_value_map(tables.actions, rink=rink)
+    yield "players", draw_player_values(tables.players)
+    for name in ("entries", "passes"):
+        if len(danger := getattr(tables, name)):
+            yield name, draw_danger(danger)
     if len(games.games) == 1:
         yield "curve", draw_value_curve(value_curve(games, fitted))
 
 
-def _table(games: Games, by: str, model: ValueModel, strength: str | None) -> pl.DataFrame:
-    if games.scan("positions").head(1).collect().is_empty():
-        raise InputError(
-            f"{games.origin}: has no positions on the rink, which possession value needs"
-        )
-    rows_at_strength(games.events, strength, games.origin)
-    counts = at_strength(strength)
-    if by == "frame":
-        if strength:
+class ValueTables:
+    """The tables of some games, which value each action once between them."""
+
+    def __init__(self, games: Games, model: ValueModel, strength: str | None = None) -> None:
+        if games.scan("positions").head(1).collect().is_empty():
+            raise InputError(
+                f"{games.origin}: has no positions on the rink, which possession value needs"
+            )
+        rows_at_strength(games.events, strength, games.origin)
+        self._games, self._model, self._strength = games, model, strength
+        self._counts = at_strength(strength)
+        # Murto's tables of danger are of even strength.
+        is_even = at_strength("ev") | pl.col("strength").is_null()
+        self._counts_for_danger = self._counts if strength else is_even
+
+    @cached_property
+    def actions(self) -> pl.DataFrame:
+        return self._of_games(lambda game: _actions(game, self._model)).filter(self._counts)
+
+    @property
+    def players(self) -> pl.DataFrame:
+        return _players(self.actions, self._of_games(lambda game: people_of(game, self._counts)))
+
+    @property
+    def entries(self) -> pl.DataFrame:
+        entries = self._of_games(lambda game: entries_of(game, self._model))
+        return danger_by_kind(entries.filter(self._counts_for_danger))
+
+    @property
+    def passes(self) -> pl.DataFrame:
+        passes = self.actions.filter(self._counts_for_danger)
+        return danger_by_kind(passes.select("goal_follows", kind="pass_kind", danger="progressive"))
+
+    @property
+    def frames(self) -> pl.DataFrame:
+        if self._strength:
             raise InputError("the table of frames has every frame, and takes no --strength")
-        return value_curve(games, model)
-    if by in ("entry", "pass") and not strength:
-        counts = at_strength("ev") | pl.col("strength").is_null()
-    if by == "entry":
-        entries = pl.concat(entries_of(game, model) for game in tracked_games(games))
-        return danger_by_kind(entries.filter(counts))
-    actions, people = [], []
-    for game in tracked_games(games):
-        actions.append(_actions(game, model).filter(counts))
-        if by == "player":
-            people.append(people_of(game, counts))
-    table = pl.concat(actions)
-    if by == "pass":
-        return danger_by_kind(table.select("goal_follows", kind="pass_kind", danger="progressive"))
-    return _players(table, pl.concat(people)) if by == "player" else table
+        return value_curve(self._games, self._model)
+
+    def _of_games(self, rows_of: Callable[[TrackedGame], pl.DataFrame]) -> pl.DataFrame:
+        return pl.concat(map(rows_of, tracked_games(self._games)))
 
 
 def _actions(game: TrackedGame, model: ValueModel) -> pl.DataFrame:
     actions = with_goals(game, action_values(game, model))
     return actions.with_columns(pass_kind=pass_kind(game.rink)).select(
-        *_COLUMNS, value="value_added"
+        *_COLUMNS.split(), value="value_added"
     )
 
 

@@ -40,7 +40,10 @@ def with_goals(game: TrackedGame, moments: pl.DataFrame) -> pl.DataFrame:
 
 def entries_of(game: TrackedGame, model: ValueModel) -> pl.DataFrame:
     """Return controlled entries, each with its mean value over the second after the blue line."""
-    entries = game.events.filter(pl.col("type") == "zone_entry", pl.col("detail") != "dump")
+    # An entry that counts no attacker was out of view.
+    entries = game.events.filter(
+        pl.col("type") == "zone_entry", pl.col("detail") != "dump", pl.col("attackers") > 0
+    )
     return with_goals(game, entries).select(
         "strength",
         "goal_follows",

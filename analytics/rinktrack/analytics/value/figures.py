@@ -8,7 +8,7 @@ import polars as pl
 from rinktrack.analytics.value.actions import IMPACTS
 from rinktrack.core.figures import BLUE, DIVERGING, GREY, INK, ORANGE, axes_or_new, plain_text
 from rinktrack.core.rink import NHL, Rink
-from rinktrack.core.rink_figure import draw_rink
+from rinktrack.core.rink_figure import clip_to_rink, draw_rink
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -32,8 +32,6 @@ def draw_value_curve(curve: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
 
 def draw_value_map(actions: pl.DataFrame, ax: "Axes | None" = None, rink: Rink = NHL) -> "Axes":
     """Draw the mean value of having the puck at each place, attacking right."""
-    from matplotlib.path import Path
-
     ax, rows = draw_rink(ax, rink), actions.drop_nulls(["x_m", "y_m", "value_start"])
     x_m, y_m = rink.length_m / 2, rink.width_m / 2
     values = 100 * rows["value_start"].to_numpy()
@@ -48,7 +46,7 @@ def draw_value_map(actions: pl.DataFrame, ax: "Axes | None" = None, rink: Rink =
         vmax=top,
         zorder=0,
     )
-    cells.set_clip_path(Path(rink.boards()), ax.transData)
+    clip_to_rink(ax, cells, rink)
     ax.figure.colorbar(cells, ax=ax, shrink=0.6, label=_SCALE)
     ax.set_title(f"Value at the start of {len(rows):,} actions, attacking right")
     return ax

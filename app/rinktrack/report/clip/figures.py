@@ -10,7 +10,7 @@ from rinktrack.core import figures
 from rinktrack.core.errors import InputError
 from rinktrack.core.figures import plain_text
 from rinktrack.core.rink import Rink
-from rinktrack.core.rink_figure import draw_rink
+from rinktrack.core.rink_figure import clip_to_rink, draw_rink
 from rinktrack.core.tables import IS_LIVE
 from rinktrack.report.clip.source import GROUP, TAG, Clip
 
@@ -75,6 +75,7 @@ def draw_heat_map(
     extent = (-x_m, x_m, -y_m, y_m)
     image = ax.imshow(seconds, shades, PowerNorm(0.5, 0), origin="lower", extent=extent)
     image.set_interpolation("bilinear")
+    clip_to_rink(ax, image, rink)
     ax.figure.colorbar(image, ax=ax, shrink=0.6, label="Seconds per m²")
     draw_rink(ax, rink).set_title(plain_text(f"Where {who} while in view"))
     return ax

@@ -59,6 +59,7 @@ class Values:
             "lanes": packed(
                 starts=motion.starts(lanes),
                 ends=centimetres(lanes.select("x_m", "y_m", "end_x_m", "end_y_m")),
+                receiver=lanes["receiver_track_id"].cast(pl.Int32).fill_null(-1).to_numpy(),
                 gamma=lanes["gamma"].cast(pl.Float32).to_numpy(),
             ),
         }

@@ -50,6 +50,18 @@ TURNOVERS = {
     "xg_rate": Column("Expected", "percent", 1),
     "median_time_to_goal_s": Column("Median time to the goal (s)", "number"),
 }
+VALUES = {
+    "player": Column("Player"),
+    **_TEAM,
+    "minutes_seen": Column("Minutes seen", "number"),
+    "value": Column("Value added", "signed", 2, "In goals"),
+    "value_per_60_seen": Column("Per 60 seen", "signed", 2),
+    "attempts": Column("Actions", "number"),
+    "progressive": Column("Gained", "number", 2, "By shots, and actions that raised the value"),
+    "regressive": Column("Given back", "number", 2, "By successful actions that lowered it"),
+    "lost": Column("Lost", "number", 2, "The value of the possessions that were lost"),
+    "conceded": Column("Conceded", "number", 2, "The value that opponents had after those"),
+}
 GAMES = {
     "date": Column("Date"),
     "home_team": Column("Home"),

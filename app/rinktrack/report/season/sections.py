@@ -16,13 +16,15 @@ from rinktrack.analytics.ratings.players import analyze_players
 from rinktrack.analytics.ratings.teams import analyze_teams, threshold_per_60
 from rinktrack.analytics.ratings.transitions import analyze_transitions
 from rinktrack.analytics.ratings.turnovers import analyze_turnovers, turnovers_figures
+from rinktrack.analytics.value import draw_danger, draw_value_map, open_value_model
+from rinktrack.analytics.value.analysis import ValueTables
 from rinktrack.analytics.xg import analyze_xg, draw_shot_map
 from rinktrack.core.errors import InputError, unknown_name
 from rinktrack.core.figures import plain_text
 from rinktrack.report.rendering import Column, page_picture, page_table
 from rinktrack.report.season import columns
 
-_MAX_TEAM_MAPS, _MAX_TICKERS = 40, 10
+_MAX_TEAM_MAPS, _MAX_TICKERS, _MAX_VALUED = 40, 10, 30
 
 
 @dataclass(frozen=True)
@@ -51,6 +53,7 @@ class Sections:
             "Ticker": self._ticker,
             "Transitions": self._transitions,
             "Turnovers": self._turnovers,
+            "Possession value": self._value,
             "Games": self._results,
         }
 
@@ -139,6 +142,25 @@ class Sections:
         pictures = [page_picture(ax) for _, ax in turnovers_figures(self._games)]
         about = "Where losing the puck costs most."
         return Section(about, _table(zones, columns.TURNOVERS), {"All": pictures})
+
+    def _value(self) -> Section:
+        tracked = self._games.scan("positions").select("game_id").unique().collect()["game_id"]
+        latest = self._latest_first.filter(pl.col("game_id").is_in(tracked.implode()))["game_id"]
+        games = self._games.only(latest.head(_MAX_VALUED)) if len(latest) else self._games
+        tables = ValueTables(games, model := open_value_model())
+        actions = _filled(tables.actions, "value_start", "actions with the players' positions")
+        players = tables.players.drop_nulls("player_id").select(
+            figures.LABEL.alias("player"), pl.all(), minutes_seen=pl.col("seconds_seen") / 60
+        )
+        drawn = [draw_value_map(actions, rink=self._rink)]
+        drawn += [draw_danger(passes)] if len(passes := tables.passes) else []
+        about = "The goals that each player's passes, carries and shots added, while in view."
+        if len(latest) > _MAX_VALUED:
+            about += f" These are the latest {_MAX_VALUED} games; `analyze value` has them all."
+        about += f" {model.caveat}: take its values as rough."
+        return Section(
+            about, _table(players, columns.VALUES), {"All": list(map(page_picture, drawn))}
+        )
 
     def _results(self) -> Section:
         games = self._latest_first.select(list(columns.GAMES))

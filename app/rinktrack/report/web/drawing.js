@@ -27,15 +27,18 @@ function drawMap(moment, chosen, showsLanes, onChoose) {
   $("#map .over").replaceChildren(...marks);
 }
 
-function laneMarks({ sample }) {
-  return rowsAt(lanes.starts, sample).map((row) => {
+// A lane ends where its receiver is expected, and a dotted line leads there from the receiver.
+function laneMarks({ sample, people }) {
+  return rowsAt(lanes.starts, sample).flatMap((row) => {
     const points = [0, 1].map((end) => placeOf(lanes.ends, 2 * row + end));
     const gamma = lanes.gamma[row];
-    return svg("polyline", {
+    const from = people.find(({ stay }) => stay.track_id === lanes.receiver[row])?.place;
+    const course = from ? [svg("path", { class: "course", d: `M${from}L${points[1]}` })] : [];
+    return [...course, svg("polyline", {
       class: `lane ${gamma >= OPEN_GAMMA ? "open" : "tight"}`,
       points: points.join(" "),
       "stroke-width": 0.15 + 0.2 * Math.min(gamma, 1.5),
-    });
+    })];
   });
 }
 

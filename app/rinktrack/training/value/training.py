@@ -76,11 +76,10 @@ def train_value(
     with atomic_path(output / "README.md") as draft:
         text = card(model, games.only(game_ids).games, rows, kept, scores, misses)
         draft.write_text(text, encoding="utf-8")
-    passing = scores.filter(model="pass_success").select("auc", "ece").drop_nulls().rows()
-    measured = (
-        zip(("pass success AUC", "calibration error"), *passing, strict=False) if passing else ()
-    )
-    return {"games": len(examples), "actions": len(rows)} | dict(measured)
+    summary: dict[str, float] = {"games": len(examples), "actions": len(rows)}
+    for auc, ece in scores.filter(model="pass_success").select("auc", "ece").drop_nulls().rows():
+        summary |= {"pass success AUC": auc, "calibration error": ece}
+    return summary
 
 
 def _examples(games: Games) -> list[Examples]:
