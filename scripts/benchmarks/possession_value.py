@@ -47,7 +47,7 @@ def speed(data: Path, scratch: Path) -> Iterator[dict]:
     games = _wisehockey(data, scratch)
     for name in ("passes", "value"):
         analyze(name, games)
-        for copies in (1, 10):
+        for copies in (1, 5):
             folder = _repeated(games, copies, scratch / f"times-{copies}")
             words = (RINKTRACK, "analyze", name, folder, "-o", scratch / "table.parquet")
             seconds, peak_mb = run_command(*words)

@@ -11,30 +11,37 @@ from measuring import RINKTRACK, median_seconds, run_command
 from rinktrack.report import write_report
 
 _PLAY_S, _FRAMES_PER_FRAME_OF_PLAY = 3600, 2.5
+_OFFLINE = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 _IDS = "^(other_)?track_id$"
 
 
-def speed(data: Path, scratch: Path) -> Iterator[dict]:
-    clip, season = scratch / "buf_edm", scratch / "season"
-    run_command(RINKTRACK, "track", data / "clips/buf_edm.mp4", "-o", scratch)
-    archive = data.parent / "analytics/nhl/pbp_2018_19/games_2018_19.tar.xz"
-    run_command(RINKTRACK, "ingest", archive, "-o", season)
-    game = whole_game(clip, scratch / "game")
-    for name, folder in {"buf_edm": clip, "a game of it": game, "2018-19": season}.items():
-        seconds, peak_mb = run_command(RINKTRACK, "report", folder)
-        row = {"input": name, "command s": seconds, "peak MB": peak_mb, "function s": None}
-        if folder == clip:
-            write_report(clip)
-            row["function s"] = median_seconds(lambda: write_report(clip))[0]
-        page = folder / "report.html"
-        yield row | {"page MB": page.stat().st_size / 1e6, "opens in s": seconds_to_open(page)}
+def clip_speed(data: Path, scratch: Path) -> Iterator[dict]:
+    clip = scratch / "buf_edm"
+    run_command(RINKTRACK, "track", data / "clips/buf_edm.mp4", "-o", scratch, "--no-video")
+    rows = [_timed("buf_edm", clip), _timed("a game of it", whole_game(clip, scratch / "game"))]
+    write_report(clip)
+    yield rows[0] | {"function s": median_seconds(lambda: write_report(clip))[0]}
+    yield rows[1] | {"function s": None}
+
+
+def season_speed(data: Path, scratch: Path) -> Iterator[dict]:
+    sources = {"Wisehockey": "wisehockey", "2018-19": "nhl/pbp_2018_19/games_2018_19.tar.xz"}
+    for name, source in sources.items():
+        run_command(RINKTRACK, "ingest", data.parent / "analytics" / source, "-o", scratch / name)
+        yield _timed(name, scratch / name)
+
+
+def _timed(name: str, folder: Path) -> dict:
+    seconds, peak_mb = run_command(RINKTRACK, "report", folder)
+    page = folder / "report.html"
+    opening = {"page MB": page.stat().st_size / 1e6, "opens in s": seconds_to_open(page)}
+    return {"input": name, "command s": seconds, "peak MB": peak_mb} | opening
 
 
 def whole_game(clip: Path, folder: Path) -> Path:
     """Repeat a run's tables for an hour of play, in a broadcast of two and a half hours."""
     folder.mkdir()
-    for name in ("run.json", "annotated.mp4"):
-        shutil.copy(clip / name, folder)
+    shutil.copy(clip / "run.json", folder)
     frames = pl.read_parquet(clip / "frames.parquet")
     frame_s, period = frames["time_s"].diff().median(), int(_FRAMES_PER_FRAME_OF_PLAY * len(frames))
     copy = pl.int_range(round(_PLAY_S / frame_s / len(frames)), eager=True).alias("copy")
@@ -60,7 +67,7 @@ def seconds_to_open(page: Path) -> float | None:
     from playwright.sync_api import sync_playwright
 
     with sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=chromium).new_page()
+        tab = playwright.chromium.launch(executable_path=chromium, args=_OFFLINE).new_page()
         start_s = time.perf_counter()
         tab.goto(page.as_uri())
         tab.evaluate("new Promise(done => requestAnimationFrame(() => setTimeout(done)))")

@@ -22,19 +22,17 @@ FIRST_ROUND = 32
 NOISES = np.arange(0, 3.01, 0.25)
 
 
-def speed(data: Path, scratch: Path) -> Iterator[dict]:
+def draft_speed(data: Path, scratch: Path) -> Iterator[dict]:
     taken = scratch / "taken.txt"
     taken.write_text("\n".join(_first_round(data, 2023)[:3]), encoding="utf-8")
-    command = (
-        RINKTRACK,
-        "draft",
-        _drafts(data) / "2023/draft_rankings.csv",
-        "-o",
-        scratch / "draft",
-    )
+    rankings = _drafts(data) / "2023/draft_rankings.csv"
+    command = (RINKTRACK, "draft", rankings, "-o", scratch / "draft")
     for job, more in (("fit and simulate", ()), ("update", ("--taken", taken, "--overwrite"))):
         seconds, peak_mb = run_command(*command, *more)
         yield {"job": f"draft 2023: {job}", "seconds": seconds, "peak MB": peak_mb}
+
+
+def habits_speed(data: Path, scratch: Path) -> Iterator[dict]:
     for players in (262, 2620):
         sheets = scratch / "scores.csv", scratch / "microstats.csv"
         for table, path in zip(scouted_players(0, players), sheets, strict=False):
