@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+import pandas as pd
 import polars as pl
 
 from rinktrack.analytics import Games, analyze
@@ -82,6 +83,10 @@ def ratings(data: Path, scratch: Path) -> Iterator[dict]:
     figures |= {f"{n}, s.d. over 1,000 minutes": regulars[n].std() for n in ("ampp", "ridge")}
     for row in analyze("gpiv", season, by="correlation").iter_rows(named=True):
         figures |= {f"GPIV {row['metric']}, {n}": row[n] for n in ("spearman", "most_gpiv")}
+    sheets = pd.read_excel(data.parent / "analytics/gpiv/GPIV-points.xlsx", sheet_name=None)
+    theirs, ours = pd.concat(sheets.values()), analyze("gpiv", season)
+    figures["GPIV per point"] = ours["gpiv_points"].sum() / ours["points"].sum()
+    figures["GPIV per point, published"] = theirs["GPIV Points"].sum() / theirs["Points"].sum()
     fitting, held_out = split_games(season)
     smoothed = smoothed_chances(load_arrays(None, "gpiv")[0])
     figures["GPIV log loss, smoothed"] = outcome_log_loss(smoothed, held_out, False)

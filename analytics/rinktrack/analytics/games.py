@@ -44,13 +44,13 @@ class Games:
     def players(self) -> pl.DataFrame:
         return self.scan("players").collect()
 
-    def only(self, game_ids: Iterable[str]) -> "Games":
+    def only(self, game_ids: Iterable[str]) -> Games:
         wanted = pl.col("game_id").is_in(list(game_ids))
         return Games(
             {name: rows.filter(wanted) for name, rows in self._tables.items()}, self.origin
         )
 
-    def select(self, seasons: Iterable[int | str] = (), game_types: Iterable[str] = ()) -> "Games":
+    def select(self, seasons: Iterable[int | str] = (), game_types: Iterable[str] = ()) -> Games:
         """Keep these seasons and types of game; by default every season, without preseason."""
         years, kinds = [_first_year(season) for season in seasons], set(map(str.lower, game_types))
         for kind in kinds - {*schema.GAME_TYPES, "all"}:

@@ -6,6 +6,7 @@ Both declare, as keywords, the options that they take.
 """
 
 import inspect
+from annotationlib import Format
 from collections.abc import Callable, Iterable, Iterator
 from importlib import import_module
 from pathlib import Path
@@ -65,9 +66,7 @@ def analyze(
     return table
 
 
-def figures_of(
-    name: str, games: str | Path | Games, **options: Any
-) -> Iterator[tuple[str, "Axes"]]:
+def figures_of(name: str, games: str | Path | Games, **options: Any) -> Iterator[tuple[str, Axes]]:
     """Yield the name and the axis of each figure. Options that only tables take are ignored."""
     draw = _function(name, f"{name}_figures")
     return draw(open_games(games), **_taken(draw, options))
@@ -80,7 +79,8 @@ def _function(analysis: str, name: str) -> Callable[..., Any]:
 
 
 def _taken(function: Callable[..., object], options: dict[str, Any]) -> dict[str, Any]:
-    known = inspect.signature(function).parameters
+    # Annotations may name matplotlib, which is not imported.
+    known = inspect.signature(function, annotation_format=Format.STRING).parameters
     return {name: value for name, value in options.items() if name in known}
 
 

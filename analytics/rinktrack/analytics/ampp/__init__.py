@@ -100,7 +100,7 @@ def _traded(table: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def draw_window_curve(curve: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
+def draw_window_curve(curve: pl.DataFrame, ax: Axes | None = None) -> Axes:
     ax = axes_or_new(ax)
     for number, rows in enumerate(curve.filter(pl.col("second") > 0).partition_by("kind")):
         style = {
@@ -116,7 +116,7 @@ def draw_window_curve(curve: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
     return ax
 
 
-def ampp_figures(games: Games, *, strength: str | None = None) -> Iterator[tuple[str, "Axes"]]:
+def ampp_figures(games: Games, *, strength: str | None = None) -> Iterator[tuple[str, Axes]]:
     yield "window", draw_window_curve(analyze_ampp(games, by="second", strength=strength))
     skaters = analyze_ampp(games, strength=strength).drop_nulls("rank")
     regulars = skaters.filter(pl.col("plays") >= _REGULAR_SHARE * pl.max("plays"))

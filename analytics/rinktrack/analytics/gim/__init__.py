@@ -91,7 +91,7 @@ def gim_figures(
     model: str | Path | None = None,
     route: str | None = None,
     success: str | None = None,
-) -> Iterator[tuple[str, "Axes"]]:
+) -> Iterator[tuple[str, Axes]]:
     success = one_of("success", success, SUCCESSES)
     impacts = _impacts(games, one_of("route", route, ROUTES), success, model)
     latest = games.games.sort("date", "game_id")["game_id"][-1]

@@ -12,8 +12,8 @@ if TYPE_CHECKING:
 
 
 def draw_ticker(
-    actions: pl.DataFrame, ax: "Axes | None" = None, *, success: str = "next-goal"
-) -> "Axes":
+    actions: pl.DataFrame, ax: Axes | None = None, *, success: str = "next-goal"
+) -> Axes:
     """Takes one game's rows of the table by action."""
     ax = axes_or_new(ax, (10, 4))
     actions = actions.with_columns(minute=pl.coalesce(game_clock_s("period_time_s"), "time_s") / 60)
@@ -34,7 +34,7 @@ def draw_ticker(
     return ax
 
 
-def draw_impacts(actions: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
+def draw_impacts(actions: pl.DataFrame, ax: Axes | None = None) -> Axes:
     """Goals are left out: they would dwarf the rest."""
     ax = axes_or_new(ax)
     actions = actions.filter(pl.col("type") != "goal").drop_nulls("impact")

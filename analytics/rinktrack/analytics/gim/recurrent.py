@@ -1,5 +1,7 @@
 """The third route: a recurrent network, applied with NumPy. `rinktrack train gim` fits it."""
 
+from itertools import pairwise, starmap
+
 import numpy as np
 import polars as pl
 
@@ -10,7 +12,7 @@ from rinktrack.analytics.stored import Arrays, part
 from rinktrack.core.arrays import Floats
 
 _ENDS = np.cumsum([0, *(2 * len(notion.horizons) for notion in SUCCESSES.values())]).tolist()
-OUTPUTS = dict(zip(SUCCESSES, map(slice, _ENDS, _ENDS[1:]), strict=True))  # by side and horizon
+OUTPUTS = dict(zip(SUCCESSES, starmap(slice, pairwise(_ENDS)), strict=True))  # by side and horizon
 
 
 def inputs_of(actions: pl.DataFrame) -> Floats:

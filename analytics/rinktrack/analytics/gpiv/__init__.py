@@ -104,7 +104,7 @@ def gpiv_figures(
     strength: str | None = None,
     points: str | Sequence[float] = (2, 1, 0),
     raw_counts: bool = False,
-) -> Iterator[tuple[str, "Axes"]]:
+) -> Iterator[tuple[str, Axes]]:
     goals, players, parts = (
         analyze_gpiv(
             games, by=by, model=model, strength=strength, points=points, raw_counts=raw_counts

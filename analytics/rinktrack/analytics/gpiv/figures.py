@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import polars as pl
 
 from rinktrack.analytics.gpiv.contexts import game_clock_s
-from rinktrack.analytics.ratings.figures import LABEL, label_points
-from rinktrack.core.figures import BLUE, GREY, MARKERS, ORANGE, axes_or_new
+from rinktrack.analytics.ratings.figures import LABEL
+from rinktrack.core.figures import BLUE, GREY, MARKERS, ORANGE, axes_or_new, label_points
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -15,16 +15,14 @@ _MINUTE = (game_clock_s("period_time_s") / 60).clip(0, 59.99)
 _BIN_MINUTES, _SHOWN_PLAYERS = 2, 30
 
 
-def draw_goal_times(goals: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
+def draw_goal_times(goals: pl.DataFrame, ax: Axes | None = None) -> Axes:
     ax = axes_or_new(ax)
     ax.hist(goals.select(_MINUTE).to_series(), range(61), color=BLUE, rwidth=0.85)
     ax.set(xlabel="Minute of the game", ylabel="Goals")
     return ax
 
 
-def draw_importance(
-    goals: pl.DataFrame, ax: "Axes | None" = None, *, context: str = "lead"
-) -> "Axes":
+def draw_importance(goals: pl.DataFrame, ax: Axes | None = None, *, context: str = "lead") -> Axes:
     """Mean importance in two-minute bins, by the scorers' `lead` or `manpower` before the goal."""
     ax = axes_or_new(ax)
     minute = ((_MINUTE // _BIN_MINUTES + 0.5) * _BIN_MINUTES).alias("minute")
@@ -38,7 +36,7 @@ def draw_importance(
     return ax
 
 
-def draw_distribution(goals: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
+def draw_distribution(goals: pl.DataFrame, ax: Axes | None = None) -> Axes:
     ax = axes_or_new(ax)
     if len(values := goals["gpiv"].drop_nulls()):
         ax.ecdf(values)
@@ -47,8 +45,8 @@ def draw_distribution(goals: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
 
 
 def draw_rank_changes(
-    players: pl.DataFrame, ax: "Axes | None" = None, *, metric: str = "points"
-) -> "Axes":
+    players: pl.DataFrame, ax: Axes | None = None, *, metric: str = "points"
+) -> Axes:
     """The latest season's top 30. Those above the line rank higher once importance counts."""
     ax = axes_or_new(ax, (9, 6))
     plain, weighed, change = (
@@ -63,9 +61,9 @@ def draw_rank_changes(
         rows = best.filter(moved)
         ax.hlines(rows[weighed], rows[weighed], rows[plain], colour, linewidth=0.6)
         ax.scatter(rows[plain], rows[weighed], color=colour, marker=marker)
-    label_points(ax, best.select(LABEL, plain, weighed).iter_rows())
     ax.margins(x=0.1)
     ax.yaxis.set_inverted(True)
     name = metric.replace("_", "-")
     ax.set(xlabel=f"Rank by {name}", ylabel=f"Rank by GPIV {name}")
+    label_points(ax, best.select(LABEL, plain, weighed).iter_rows())
     return ax

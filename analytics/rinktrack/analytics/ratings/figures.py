@@ -1,12 +1,19 @@
 """Figures of teams and players."""
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import polars as pl
 
-from rinktrack.core.figures import BLUE, GREY, INK, MARKERS, ORANGE, axes_or_new, plain_text
+from rinktrack.core.figures import (
+    BLUE,
+    GREY,
+    MARKERS,
+    ORANGE,
+    axes_or_new,
+    label_points,
+    plain_text,
+)
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -15,14 +22,7 @@ LABEL = pl.coalesce("name", pl.format("{} {}", "team", pl.coalesce("jersey", "pl
 _CORNERS = {"DULL": (0.02, 0.96), "GOOD": (0.98, 0.96), "BAD": (0.02, 0.03), "FUN": (0.98, 0.03)}
 
 
-def label_points(ax: "Axes", rows: Iterable[tuple[Any, float, float]]) -> None:
-    for text, x, y in rows:
-        ax.annotate(plain_text(text), (x, y), (4, 3), textcoords="offset points", size=7, color=INK)
-
-
-def draw_quadrants(
-    teams: pl.DataFrame, ax: "Axes | None" = None, line_per_60: float = 55.0
-) -> "Axes":
+def draw_quadrants(teams: pl.DataFrame, ax: Axes | None = None, line_per_60: float = 55.0) -> Axes:
     """Attempts for against attempts allowed. The latest season's teams are named."""
     ax = axes_or_new(ax, (7, 6.5))
     columns = ["corsi_for_per_60", "corsi_against_per_60"]
@@ -30,7 +30,6 @@ def draw_quadrants(
     is_latest = pl.col("season").eq_missing(pl.col("season").max())
     ax.scatter(*teams.filter(~is_latest).select(columns), 10, color=GREY, alpha=0.4)
     ax.scatter(*teams.filter(is_latest).select(columns), color=BLUE)
-    label_points(ax, teams.filter(is_latest).select("team", *columns).iter_rows())
     ax.axvline(line_per_60, color=GREY, linewidth=0.8)
     ax.axhline(line_per_60, color=GREY, linewidth=0.8)
     for name, (x, y) in _CORNERS.items():
@@ -40,10 +39,11 @@ def draw_quadrants(
     ax.set(
         xlabel="Shot attempts for, per 60 minutes", ylabel="Shot attempts against, per 60 minutes"
     )
+    label_points(ax, teams.filter(is_latest).select("team", *columns).iter_rows())
     return ax
 
 
-def draw_shares(teams: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
+def draw_shares(teams: pl.DataFrame, ax: Axes | None = None) -> Axes:
     """The latest season's shares of attempts and of expected goals."""
     teams = teams.filter(pl.col("season").eq_missing(pl.col("season").max()))
     teams = teams.drop_nulls(["corsi_share", "xg_share"]).sort("corsi_share")
@@ -58,7 +58,7 @@ def draw_shares(teams: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
     return ax
 
 
-def draw_trend(seasons: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
+def draw_trend(seasons: pl.DataFrame, ax: Axes | None = None) -> Axes:
     ax, seasons = axes_or_new(ax), seasons.drop_nulls("season")
     names = {
         "corsi_per_60": "Attempts per 60",
@@ -73,7 +73,7 @@ def draw_trend(seasons: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
     return ax
 
 
-def draw_quadrant_trend(seasons: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
+def draw_quadrant_trend(seasons: pl.DataFrame, ax: Axes | None = None) -> Axes:
     ax, seasons = axes_or_new(ax), seasons.drop_nulls("season")
     for name, marker in zip(_CORNERS, MARKERS, strict=False):
         ax.plot(seasons["season"], seasons[name.lower()], marker=marker, label=name)
@@ -82,20 +82,20 @@ def draw_quadrant_trend(seasons: pl.DataFrame, ax: "Axes | None" = None) -> "Axe
     return ax
 
 
-def draw_finishing(players: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
+def draw_finishing(players: pl.DataFrame, ax: Axes | None = None) -> Axes:
     ax = axes_or_new(ax, (6.5, 6))
     ax.axline((0, 0), slope=1, color=GREY, linewidth=0.8)
     ax.scatter(players["xg"], players["goals"], 12, color=BLUE, alpha=0.5, linewidths=0)
     notable = players.top_k(6, by=(pl.col("goals") - pl.col("xg")).abs())
     ax.scatter(notable["xg"], notable["goals"], 18, color=ORANGE)
-    label_points(ax, notable.select(LABEL, "xg", "goals").iter_rows())
     ax.set(xlabel="Expected goals", ylabel="Goals")
+    label_points(ax, notable.select(LABEL, "xg", "goals").iter_rows())
     return ax
 
 
 def draw_leaders(
-    players: pl.DataFrame, ax: "Axes | None" = None, *, column: str, title: str, count: int = 20
-) -> "Axes":
+    players: pl.DataFrame, ax: Axes | None = None, *, column: str, title: str, count: int = 20
+) -> Axes:
     """The best players by `column`, with the standard errors in `column` + "_se"."""
     best = players.drop_nulls(column).top_k(count, by=column).sort(column)
     ax, rows = axes_or_new(ax, (7, 1.6 + 0.24 * len(best))), np.arange(len(best))
@@ -106,7 +106,7 @@ def draw_leaders(
     return ax
 
 
-def draw_prediction(parts: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
+def draw_prediction(parts: pl.DataFrame, ax: Axes | None = None) -> Axes:
     """How well the first part of a season foretells all of it; takes a table `by="prediction"`."""
     ax = axes_or_new(ax)
     parts = parts.filter(pl.col("from_metric") == pl.col("to_metric"))

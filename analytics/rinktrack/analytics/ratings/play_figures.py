@@ -5,10 +5,17 @@ from typing import TYPE_CHECKING
 import numpy as np
 import polars as pl
 
-from rinktrack.analytics.ratings.figures import label_points
-from rinktrack.core.figures import BLUE, GREY, MARKERS, ORANGE, SEQUENTIAL, axes_or_new
+from rinktrack.core.figures import (
+    BLUE,
+    GREY,
+    MARKERS,
+    ORANGE,
+    SEQUENTIAL,
+    axes_or_new,
+    label_points,
+)
 from rinktrack.core.rink import NHL, Rink
-from rinktrack.core.rink_figure import draw_rink
+from rinktrack.core.rink_figure import clip_to_rink, draw_rink
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,8 +32,8 @@ _TITLES = {
 
 
 def draw_transitions(
-    table: pl.DataFrame, ax: "Axes | None" = None, *, column: str = "per_60"
-) -> "Axes":
+    table: pl.DataFrame, ax: Axes | None = None, *, column: str = "per_60"
+) -> Axes:
     """Draw one column of the table by state, or of that by period."""
     ax = axes_or_new(ax)
     is_by_state = "score_state" in table.columns
@@ -50,7 +57,7 @@ def draw_transitions(
     return ax
 
 
-def draw_dump_shares(teams: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
+def draw_dump_shares(teams: pl.DataFrame, ax: Axes | None = None) -> Axes:
     ax, count = axes_or_new(ax, (6.5, 6)), pl.col("count")
     shares = {
         way: count.filter(pl.col("kind") == f"dump_{way}").sum()
@@ -59,13 +66,13 @@ def draw_dump_shares(teams: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
     }
     styles = teams.group_by("team").agg(**shares).drop_nans()
     ax.scatter(styles["exit"], styles["entry"], color=BLUE)
-    label_points(ax, styles.iter_rows())
     ax.margins(0.12)
     ax.set(xlabel="Share of exits dumped", ylabel="Share of entries dumped")
+    label_points(ax, styles.iter_rows())
     return ax
 
 
-def draw_turnover_map(cells: pl.DataFrame, ax: "Axes | None" = None, rink: Rink = NHL) -> "Axes":
+def draw_turnover_map(cells: pl.DataFrame, ax: Axes | None = None, rink: Rink = NHL) -> Axes:
     """Goals against after a loss in each cell; expected goals where there are too few to count."""
     ax = draw_rink(ax, rink)
     has_goals = cells["goals_against"].sum() >= _ENOUGH_GOALS
@@ -80,13 +87,14 @@ def draw_turnover_map(cells: pl.DataFrame, ax: "Axes | None" = None, rink: Rink 
     grid, filled = (np.histogram2d(*places, edges, weights=w)[0].T for w in (percent, None))
     # The darkest shades stay unused, so that the numbers can be read on all.
     shades = {"cmap": SEQUENTIAL, "vmin": 0, "vmax": 1.6 * grid.max() or 1}
-    ax.pcolormesh(*edges, np.ma.masked_array(grid, filled == 0), zorder=0, **shades)
+    mesh = ax.pcolormesh(*edges, np.ma.masked_array(grid, filled == 0), zorder=0, **shades)
+    clip_to_rink(ax, mesh, rink)
     for x_m, y_m, value in zip(*places, percent, strict=True):
         ax.text(x_m, y_m, f"{value:.1f}", ha="center", va="center", size=8, clip_on=True)
     return ax
 
 
-def draw_risk_and_reward(kinds: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
+def draw_risk_and_reward(kinds: pl.DataFrame, ax: Axes | None = None) -> Axes:
     ax = axes_or_new(ax, (7, 5.5))
     kinds = kinds.with_columns(pl.col("^xg_.*rate.*$").fill_null(0) * 100)
     for way, colour, marker in (("exit", BLUE, "o"), ("entry", ORANGE, "s")):
@@ -96,8 +104,8 @@ def draw_risk_and_reward(kinds: pl.DataFrame, ax: "Axes | None" = None) -> "Axes
             rows["xg_rate"], rows["xg_for_rate"], *errors, marker, c=colour, ecolor=GREY, lw=0.6
         )
     label = pl.col("kind").str.replace("_", " ")
-    label_points(ax, kinds.select(label, "xg_rate", "xg_for_rate").iter_rows())
     ax.margins(0.12)
     ax.set_xlabel("Risk: xG against per 100 attempts (± 2 s.e.)")
     ax.set_ylabel("Reward: xG for per 100 attempts")
+    label_points(ax, kinds.select(label, "xg_rate", "xg_for_rate").iter_rows())
     return ax

@@ -81,6 +81,6 @@ def _own(attempts: pl.DataFrame, key: list[str]) -> pl.DataFrame:
 
 def players_figures(
     games: Games, *, model: str | Path | None = None, strength: str | None = None
-) -> Iterator[tuple[str, "Axes"]]:
+) -> Iterator[tuple[str, Axes]]:
     players = analyze_players(games, model=model, strength=strength)
     yield "finishing", figures.draw_finishing(players)

@@ -99,7 +99,7 @@ def season_trend(teams: pl.DataFrame) -> pl.DataFrame:
 
 def teams_figures(
     games: Games, *, model: str | Path | None = None, strength: str | None = None
-) -> Iterator[tuple[str, "Axes"]]:
+) -> Iterator[tuple[str, Axes]]:
     has_strength = games.scan("events").select(pl.col("strength").count()).collect().item()
     teams = analyze_teams(
         games, model=model, strength=strength or ("5v5" if has_strength else None)

@@ -113,9 +113,7 @@ def _counted(events: pl.DataFrame, key: list[str]) -> pl.DataFrame:
     )
 
 
-def transitions_figures(
-    games: Games, *, strength: str | None = None
-) -> Iterator[tuple[str, "Axes"]]:
+def transitions_figures(games: Games, *, strength: str | None = None) -> Iterator[tuple[str, Axes]]:
     states, periods, teams = (
         analyze_transitions(games, by=by, strength=strength) for by in ("state", "period", "team")
     )

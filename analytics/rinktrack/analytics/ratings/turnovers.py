@@ -111,7 +111,7 @@ def _with_sequels(tries: pl.DataFrame, losses: pl.DataFrame, shots: pl.DataFrame
 
 def turnovers_figures(
     games: Games, *, model: str | Path | None = None, strength: str | None = None
-) -> Iterator[tuple[str, "Axes"]]:
+) -> Iterator[tuple[str, Axes]]:
     cells = analyze_turnovers(games, by="cell", model=model, strength=strength)
     yield "map", play_figures.draw_turnover_map(cells, rink=rink_of(games.games.row(0, named=True)))
     if len(games_that_follow_the_puck(games).games):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise, starmap
 
 import numpy as np
 import polars as pl
@@ -32,12 +33,12 @@ class Person:
     from_s: float
     until_s: float
 
-    def is_seen_with(self, other: "Person") -> bool:
+    def is_seen_with(self, other: Person) -> bool:
         """Only then are they surely two: a track that takes over may be the same player."""
         overlap_s = min(self.until_s, other.until_s) - max(self.from_s, other.from_s)
         return overlap_s > 0 and not self.is_same(other)
 
-    def is_same(self, other: "Person") -> bool:
+    def is_same(self, other: Person) -> bool:
         return self == other or (self.player_id is not None and self.player_id == other.player_id)
 
 
@@ -50,7 +51,7 @@ class Nearby:
     distance_m: Floats
     velocity_mps: Floats  # (N, 2)
 
-    def between(self, first: int, end: int) -> "Nearby":
+    def between(self, first: int, end: int) -> Nearby:
         rows = slice(*self.sample.searchsorted([first, end]))
         return Nearby(
             self.sample[rows] - first,
@@ -103,7 +104,7 @@ def stretches(positions: pl.DataFrame, rink: Rink) -> Iterator[Stretch]:
             time_s, xy_m, scene.filter(pl.col("role").is_in(["skater", "goalie"]))
         )
         cuts = [0, *np.flatnonzero(np.diff(puck["stretch"])) + 1, len(time_s)]
-        for rows in map(slice, cuts, cuts[1:]):
+        for rows in starmap(slice, pairwise(cuts)):
             if time_s[rows.stop - 1] - time_s[rows.start] >= _MIN_STRETCH_S:
                 near = nearby.between(rows.start, rows.stop)
                 yield Stretch(puck[rows], time_s[rows], xy_m[rows], seen[rows], near, people, rink)

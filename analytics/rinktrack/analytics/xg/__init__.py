@@ -50,7 +50,7 @@ def calibration(shots: pl.DataFrame) -> pl.DataFrame:
 
 def xg_figures(
     games: Games, *, model: str | Path | None = None, strength: str | None = None
-) -> Iterator[tuple[str, "Axes"]]:
+) -> Iterator[tuple[str, Axes]]:
     shots = analyze_xg(games, model=model, strength=strength)
     yield "shots", draw_shot_map(shots, rink=rink_of(games.games.row(0, named=True)))
     yield "calibration", draw_calibration(calibration(shots))

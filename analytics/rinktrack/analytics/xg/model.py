@@ -24,7 +24,7 @@ class XgModel:
     networks: list[Arrays]
 
     @classmethod
-    def load(cls, folder: str | Path | None = None) -> "XgModel":
+    def load(cls, folder: str | Path | None = None) -> XgModel:
         """Open what `rinktrack train xg` wrote, or the shipped model."""
         arrays, _ = load_arrays(folder, "xg")
         return cls([part(name, arrays) for name in sorted({key.split(".")[0] for key in arrays})])
@@ -55,7 +55,7 @@ class XgModel:
         except (KeyError, ValueError) as error:
             raise InputError("this xg model is of another version; train it again") from error
 
-    def recalibrated(self, shots: pl.DataFrame) -> "XgModel":
+    def recalibrated(self, shots: pl.DataFrame) -> XgModel:
         """Fit only a scale and a shift of the log odds, both drawn towards no change."""
         from scipy.optimize import minimize
 
