@@ -103,13 +103,8 @@ def _traded(table: pl.DataFrame) -> pl.DataFrame:
 def draw_window_curve(curve: pl.DataFrame, ax: Axes | None = None) -> Axes:
     ax = axes_or_new(ax)
     for number, rows in enumerate(curve.filter(pl.col("second") > 0).partition_by("kind")):
-        style = {
-            "marker": MARKERS[number % len(MARKERS)],
-            "ms": 3,
-            "lw": 1,
-            "ls": "-:"[number >= 8],
-        }
-        ax.plot(rows["second"], rows["change"], label=rows["kind"][0].replace("_", " "), **style)
+        (line,) = ax.plot(rows["second"], rows["change"], label=rows["kind"][0].replace("_", " "))
+        line.set(marker=MARKERS[number % len(MARKERS)], ms=3, lw=1, ls="-:"[number >= 8])
     ax.axvline(WINDOW_S, color=GREY, linewidth=0.8)
     ax.set(xlabel="Seconds after the play", ylabel="Goal difference added in that second")
     ax.legend(fontsize=8, ncols=2)

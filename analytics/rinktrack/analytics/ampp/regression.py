@@ -32,7 +32,7 @@ def regress(on_ice: csr_array, response: Floats, game: Ints) -> dict[str, Floats
     inverses = {"ampp": plain, "ridge": 1 / (sizes + penalty)}
     fits = {name: axes @ (inverse * (axes.T @ moment)) for name, inverse in inverses.items()}
     noise = _noise(on_ice, response - on_ice @ fits["ridge"], game)
-    columns = {}
+    columns: dict[str, Floats] = {}
     for name, inverse in inverses.items():
         columns |= {name: fits[name], f"{name}_se": np.sqrt(noise * (axes**2 @ inverse))}
     return columns | {"ridge_penalty": np.full(len(gram), penalty)}

@@ -34,7 +34,7 @@ def shares_of_goals(goals: pl.DataFrame) -> pl.DataFrame:
 
 def player_totals(shares: pl.DataFrame, games: Games) -> pl.DataFrame:
     """A standard error takes the goals as chance events, each with its own weight."""
-    sums = {}
+    sums: dict[str, pl.Expr] = {}
     for name in _COUNTED:
         weighed = pl.col(f"gpiv_{name}")
         sums |= {

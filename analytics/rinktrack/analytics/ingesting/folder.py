@@ -67,9 +67,10 @@ def ingest(
                 rows.write_parquet(scratch / f"{table}.{number}", compression_level=1)
             finished.append(tables["games"])
             report("checking", sum(map(len, finished)), len(game_ids))
+        is_unread = ~pl.col("game_id").is_in(game_ids)
         for table in schema.TABLES:
             pieces = [scratch / f"{table}.{number}" for number in range(len(finished))]
-            kept = earlier and earlier.scan(table).filter(~pl.col("game_id").is_in(game_ids))
+            kept = earlier.scan(table).filter(is_unread) if earlier else None
             _join_pieces(pieces, kept, scratch / f"{table}.parquet")
         _publish(scratch, output)
     _warn_of_gaps(pl.concat(finished))

@@ -28,7 +28,8 @@ def draw_quadrants(teams: pl.DataFrame, ax: Axes | None = None, line_per_60: flo
     columns = ["corsi_for_per_60", "corsi_against_per_60"]
     teams = teams.drop_nulls(columns)
     is_latest = pl.col("season").eq_missing(pl.col("season").max())
-    ax.scatter(*teams.filter(~is_latest).select(columns), 10, color=GREY, alpha=0.4)
+    earlier = teams.filter(~is_latest)
+    ax.scatter(earlier[columns[0]], earlier[columns[1]], 10, color=GREY, alpha=0.4)
     ax.scatter(*teams.filter(is_latest).select(columns), color=BLUE)
     ax.axvline(line_per_60, color=GREY, linewidth=0.8)
     ax.axhline(line_per_60, color=GREY, linewidth=0.8)

@@ -85,9 +85,8 @@ def draw_turnover_map(cells: pl.DataFrame, ax: Axes | None = None, rink: Rink = 
     edges = [(np.arange(-10, 10) + 0.5) * size_m for size_m in CELL_M]
     places = cells["cell_x_m"], cells["cell_y_m"]
     grid, filled = (np.histogram2d(*places, edges, weights=w)[0].T for w in (percent, None))
-    # The darkest shades stay unused, so that the numbers can be read on all.
-    shades = {"cmap": SEQUENTIAL, "vmin": 0, "vmax": 1.6 * grid.max() or 1}
-    mesh = ax.pcolormesh(*edges, np.ma.masked_array(grid, filled == 0), zorder=0, **shades)
+    mesh = ax.pcolormesh(*edges, np.ma.masked_array(grid, filled == 0), zorder=0, cmap=SEQUENTIAL)
+    mesh.set_clim(0, 1.6 * grid.max() or 1)  # numbers cannot be read on the darkest shades
     clip_to_rink(ax, mesh, rink)
     for x_m, y_m, value in zip(*places, percent, strict=True):
         ax.text(x_m, y_m, f"{value:.1f}", ha="center", va="center", size=8, clip_on=True)

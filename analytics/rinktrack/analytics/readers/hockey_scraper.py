@@ -73,7 +73,7 @@ def _events(rows: pl.DataFrame) -> pl.DataFrame:
     penalty = pl.when(is_penalty).then("type")
     zone = recode(pl.col("ev_zone").str.to_lowercase(), _ZONES)
     from_shooters_side = {"offensive": "defensive", "defensive": "offensive"}
-    lineups = {}
+    lineups: dict[str, pl.Expr] = {}
     for side in _SIDES:
         people, has_goalie = pl.col(f"{side}_players"), pl.col(f"{side}_goalie").is_not_null()
         slots = pl.concat_arr(f"{name}_id" for name in _SLOTS[side]).arr.to_list()

@@ -56,7 +56,7 @@ def read_2022(files: Sequence[InputFile], header: Header) -> Tables:
     rows = read_columns(files, header, _TEXT_2022.split(), _NUMBERS_2022.split())
     event, succeeded = word("event"), word("event_successful").is_in(["t", "true", "1"])
     own, other = (pl.col("situation_type").str.extract(r"(\d) on (\d)", n) for n in (1, 2))
-    sided = {}
+    sided: dict[str, pl.Expr] = {}
     for side in ("home", "away"):
         is_own = word("venue") == side
         sided |= {

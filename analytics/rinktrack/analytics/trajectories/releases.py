@@ -107,7 +107,8 @@ def _straight(xy_m: Floats, launch_mps: Floats) -> int:
         return int(along_m.argmax()) + 1
     # The turn shows some way after the corner, which is where the path makes its widest detour.
     way_m = xy_m[: has_turned.argmax() + 1]
-    return int(sum(np.hypot(*(way_m - end_m).T) for end_m in way_m[[0, -1]]).argmax()) + 1
+    detour_m = np.hypot(*(way_m - way_m[0]).T) + np.hypot(*(way_m - way_m[-1]).T)
+    return int(detour_m.argmax()) + 1
 
 
 def _shot(flight: _Flight) -> Release | None:

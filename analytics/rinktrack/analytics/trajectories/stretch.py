@@ -150,7 +150,7 @@ def _near(time_s: Floats, xy_m: Floats, players: pl.DataFrame) -> tuple[list[Per
         rows=pl.len(),
     )
     paths = np.split(
-        players.select("time_s", "x_m", "y_m").to_numpy(), stays["rows"].cum_sum()[:-1]
+        players.select("time_s", "x_m", "y_m").to_numpy(), stays["rows"].cum_sum().to_list()[:-1]
     )
     found = [np.empty((0, 5))]
     for person, path in enumerate(paths if len(players) else []):

@@ -36,7 +36,9 @@ def feature_groups(shots: pl.DataFrame) -> dict[str, Floats]:
     """Takes the rows of `shots_in_context`."""
     groups = {"place": place_features(*shots.select("along_m", "across_m").to_numpy().T)}
     for name, (is_known, columns) in _groups().items():
-        named = (pl.when(is_known).then(c).alias(str(n)) for n, c in enumerate([1, *columns]))
+        named = (
+            pl.when(is_known).then(c).alias(str(n)) for n, c in enumerate([pl.lit(1), *columns])
+        )
         groups[name] = shots.select(named).cast(pl.Float32).fill_null(0).to_numpy()
     return {name: values.astype(np.float32) for name, values in groups.items()}
 

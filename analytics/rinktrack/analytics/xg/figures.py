@@ -34,8 +34,8 @@ def draw_shot_map(shots: pl.DataFrame, ax: Axes | None = None, rink: Rink = NHL)
     ):
         own = shots.filter(is_goal=is_goal)
         size = (12 + 400 * own["xg"]) * (1 + is_goal)
-        style = {"color": colour, "marker": marker, "edgecolor": INK, "linewidth": 0.3}
-        ax.scatter(own["x_m"], own["y_m"], size, alpha=0.5 + 0.5 * is_goal, label=label, **style)
+        dots = ax.scatter(own["x_m"], own["y_m"], size, colour, marker=marker, label=label)
+        dots.set(alpha=0.5 + 0.5 * is_goal, edgecolor=INK, linewidth=0.3)
     ax.legend(loc="lower left", title="Area: xG")
     return ax
 
