@@ -85,8 +85,8 @@ def from_pixels(data: Path, scratch: Path) -> Iterator[dict]:
 
 def _labelled_ids(run: Path, truth: Path) -> dict[int, int]:
     """Give each track the id of the labelled box that is most often nearest to it."""
-    names = ["frame", "id", "left", "top"]
-    labels = pl.read_csv(truth, has_header=False, columns=range(4), new_columns=names)
+    rows = np.loadtxt(truth, delimiter=",", usecols=range(4)).astype(int)
+    labels = pl.DataFrame(rows, ["frame", "id", "left", "top"], orient="row")
     pairs = pl.read_parquet(run / "tracks.parquet").join(labels, "frame")
     apart_px = (pl.col("x1_px") - pl.col("left")).abs() + (pl.col("y1_px") - pl.col("top")).abs()
     nearest = pairs.sort(apart_px).unique(["frame", "track_id"], keep="first")

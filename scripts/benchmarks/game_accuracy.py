@@ -97,7 +97,7 @@ def ratings(data: Path, scratch: Path) -> Iterator[dict]:
         figures[f"GIM and points, {route}"] = players.select(pl.corr("gim", "points")).item()
         for success in SUCCESSES:
             loss = held_out_log_loss(part(route, arrays), actions, route, success)
-            figures[f"GIM log loss, {success}, {route}"] = loss
+            figures[f"{success}, {route}"] = loss
     yield from ({"figure": name, "value": f"{value:.4g}"} for name, value in figures.items())
 
 
