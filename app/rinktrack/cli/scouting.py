@@ -183,7 +183,7 @@ def datasets(
 
 
 def _deliver(
-    table: "pl.DataFrame", output: Path | None, overwrite: bool, as_csv: bool = False
+    table: pl.DataFrame, output: Path | None, overwrite: bool, as_csv: bool = False
 ) -> None:
     from rinktrack.cli.tables import print_table
     from rinktrack.core.tables import write_table

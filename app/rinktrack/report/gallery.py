@@ -58,7 +58,7 @@ def write_figures(
 
 def _rink_figures(
     run: Path, frames: Sequence[int], player_ids: Sequence[int]
-) -> Iterator[tuple[str, "Axes"]]:
+) -> Iterator[tuple[str, Axes]]:
     yield "heat", draw_heat_map(run)
     yield from ((f"heat-{player}", draw_heat_map(run, player)) for player in player_ids)
     yield from ((f"frame-{frame}", draw_frame(run, frame)) for frame in frames)

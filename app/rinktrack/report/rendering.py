@@ -55,7 +55,7 @@ def page_table(table: pl.DataFrame, columns: dict[str, Column]) -> dict[str, Any
     }
 
 
-def page_picture(ax: "Axes") -> str:
+def page_picture(ax: Axes) -> str:
     """Return the figure as the address of an image, which no text in it can break out of."""
     image = io.BytesIO()
     figures.figure_of(ax).savefig(image, format="svg")

@@ -55,7 +55,7 @@ def passes_figures(
     model: str | Path | None = None,
     strength: str | None = None,
     settings: PassTypeSettings | None = None,
-) -> Iterator[tuple[str, "Axes"]]:
+) -> Iterator[tuple[str, Axes]]:
     """Yield the figures for which the games have something to show."""
     passes, _ = _passes(games, open_value_model(model), strength, settings)
     yield "types", draw_pass_types(passes)

@@ -23,12 +23,12 @@ from rinktrack.core.rink_figure import clip_to_rink, draw_rink
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_CELL_M, _SAMPLES = 1.0, 40
+_CELL_M, _SAMPLES, _MANY_PASSES = 1.0, 40, 200
 _TYPES = ("direct", "1-bank", "rim", "other", "indirect", "unknown")
 _COLOURS = dict(zip(_TYPES, (*PALETTE[:5], GREY), strict=True))
 
 
-def draw_pass_types(passes: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
+def draw_pass_types(passes: pl.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw each position's share of completed passes, split by type."""
     ax, table = axes_or_new(ax, (8, 3.2)), types_by_position(passes)
     table = table.with_columns(left=pl.col("share").cum_sum().over("position") - pl.col("share"))
@@ -38,12 +38,12 @@ def draw_pass_types(passes: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
             rows["position"], widths, left=lefts, color=_COLOURS.get(kind), label=plain_text(kind)
         )
     ax.set(xlabel="Share of completed passes (%)", title="Pass types by position")
-    return _with_legend(ax)
+    return _with_legend(ax, "Type")
 
 
 def draw_bank_passes(
-    passes: pl.DataFrame, ax: "Axes | None" = None, rink: Rink = NHL, position: str | None = None
-) -> "Axes":
+    passes: pl.DataFrame, ax: Axes | None = None, rink: Rink = NHL, position: str | None = None
+) -> Axes:
     """Draw how many completed 1-bank passes went through each square metre, attacking right."""
     banks = completed(passes).filter(pl.col("pass_type") == "1-bank", pl.col("x_m").is_not_null())
     banks = banks.filter(position=position) if position else banks
@@ -68,27 +68,28 @@ def draw_bank_passes(
 def draw_distribution(
     passes: pl.DataFrame,
     measure: str = "distance_m",
-    ax: "Axes | None" = None,
+    ax: Axes | None = None,
     by: str = "pass_type",
-) -> "Axes":
+) -> Axes:
     """Draw the cumulative distribution of a measure of completed passes, by type or position."""
     if measure not in MEASURES:
         raise unknown_name("measure", measure, MEASURES)
-    ax, rows = axes_or_new(ax, (6.5, 4)), completed(passes).drop_nulls(measure).sort(by)
+    ax, rows = axes_or_new(ax, (8, 4.2)), completed(passes).drop_nulls(measure).sort(by)
+    which = "passes"
     if measure == "gamma_ratio" and "1-bank" in rows["pass_type"]:
-        rows = rows.filter(pass_type="1-bank")
+        rows, which = rows.filter(pass_type="1-bank"), "1-bank passes"
     for (name,), group in rows.group_by(by, maintain_order=True):
         colour = _COLOURS.get(name) if by == "pass_type" else None
         ax.ecdf(group[measure], color=colour, label=f"{plain_text(name)} ({len(group):,})")
-    if len(rows) > 1 and rows[measure].n_unique() > 1:  # the tails are long
+    if len(rows) > _MANY_PASSES and rows[measure].n_unique() > 1:  # the tails are long
         ax.set_xlim(*np.quantile(rows[measure], [0.005, 0.995]))
     if measure == "gamma_ratio":
         ax.set_xlim(0, 2)
-    ax.set(xlabel=MEASURES[measure], ylabel="Share of completed passes")
-    return _with_legend(ax)
+    ax.set(xlabel=MEASURES[measure], ylabel=f"Share of completed {which}, up to this value")
+    return _with_legend(ax, "Type" if by == "pass_type" else "Position")
 
 
-def draw_lanes(lanes: pl.DataFrame, ax: "Axes | None" = None, rink: Rink = NHL) -> "Axes":
+def draw_lanes(lanes: pl.DataFrame, ax: Axes | None = None, rink: Rink = NHL) -> Axes:
     """Draw one frame's rows of `lanes_by_frame`, with the most open teammate in green."""
     ax = draw_rink(ax, rink)
     for lane in lanes.drop_nulls("gamma").iter_rows(named=True):
@@ -100,9 +101,9 @@ def draw_lanes(lanes: pl.DataFrame, ax: "Axes | None" = None, rink: Rink = NHL) 
     return ax
 
 
-def _with_legend(ax: "Axes") -> "Axes":
+def _with_legend(ax: Axes, title: str) -> Axes:
     if ax.get_legend_handles_labels()[0]:
-        ax.legend(frameon=False)
+        ax.legend(title=title, frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
     else:
         ax.text(0.5, 0.5, "No completed pass shows this", ha="center", transform=ax.transAxes)
     return ax

@@ -35,11 +35,11 @@ class Snapshots:
     def __len__(self) -> int:
         return len(self.puck)
 
-    def __getitem__(self, rows: slice | Ints | Bools) -> "Snapshots":
+    def __getitem__(self, rows: slice | Ints | Bools) -> Snapshots:
         return replace(self, **{name: getattr(self, name)[rows] for name in _ARRAYS})
 
     @staticmethod
-    def joined(batches: Sequence["Snapshots"]) -> "Snapshots":
+    def joined(batches: Sequence[Snapshots]) -> Snapshots:
         """Join batches of one rink."""
         arrays = {name: np.concatenate([getattr(b, name) for b in batches]) for name in _ARRAYS}
         return Snapshots(batches[0].rink, **arrays)
@@ -48,7 +48,7 @@ class Snapshots:
     def skaters_seen(self) -> Ints:
         return np.isfinite(self.own).sum(axis=1) + np.isfinite(self.opponents).sum(axis=1)
 
-    def on_left_wing(self) -> "Snapshots":
+    def on_left_wing(self) -> Snapshots:
         """Mirror each moment so that its carrier is at +y: both wings are then one case."""
         flips = self.own[:, 0].imag < 0
         points = {name: getattr(self, name) for name in _POINTS}

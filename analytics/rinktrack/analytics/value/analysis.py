@@ -60,7 +60,7 @@ def analyze_value(
 
 def value_figures(
     games: Games, *, model: str | Path | None = None, strength: str | None = None
-) -> Iterator[tuple[str, "Axes"]]:
+) -> Iterator[tuple[str, Axes]]:
     fitted, rink = open_value_model(model), rink_of(games.games.row(0, named=True))
     tables = ValueTables(games, fitted, strength)
     yield "map", draw_value_map(tables.actions, rink=rink)

@@ -17,7 +17,7 @@ _SCALE = "Possession value (goals per 100)"
 _SHOWN_PLAYERS = 15
 
 
-def draw_value_curve(curve: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
+def draw_value_curve(curve: pl.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw one game's rows of `value_curve`, a line for each team."""
     ax = axes_or_new(ax, (9, 3.2))
     for team in (teams := curve["team"].drop_nulls().unique().sort()):
@@ -30,7 +30,7 @@ def draw_value_curve(curve: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
     return ax
 
 
-def draw_value_map(actions: pl.DataFrame, ax: "Axes | None" = None, rink: Rink = NHL) -> "Axes":
+def draw_value_map(actions: pl.DataFrame, ax: Axes | None = None, rink: Rink = NHL) -> Axes:
     """Draw the mean value of having the puck at each place, attacking right."""
     ax, rows = draw_rink(ax, rink), actions.drop_nulls(["x_m", "y_m", "value_start"])
     x_m, y_m = rink.length_m / 2, rink.width_m / 2
@@ -39,7 +39,7 @@ def draw_value_map(actions: pl.DataFrame, ax: "Axes | None" = None, rink: Rink =
     cells = ax.hexbin(
         *rows.select("x_m", "y_m").to_numpy().T,
         C=values,
-        gridsize=24,
+        gridsize=(28, 7),
         extent=(-x_m, x_m, -y_m, y_m),
         cmap=DIVERGING,
         vmin=-top,
@@ -52,7 +52,7 @@ def draw_value_map(actions: pl.DataFrame, ax: "Axes | None" = None, rink: Rink =
     return ax
 
 
-def draw_danger(table: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
+def draw_danger(table: pl.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw the danger of each kind of entry or pass, beside how often a goal followed."""
     ax, rows = axes_or_new(ax, (7, 1.4 + 0.3 * len(table))), table.reverse()
     labels = [
@@ -64,14 +64,15 @@ def draw_danger(table: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
     ax.plot(
         100 * rows["goal_share"], labels, "D", color=ORANGE, clip_on=False, label="Goal within 8 s"
     )
-    ax.set_xlabel("Per cent")
-    ax.legend(frameon=False)
+    ax.set(xlabel="Goals per 100, with the number of plays in brackets", xlim=(0, None))
+    _legend_above(ax)
     return ax
 
 
-def draw_player_values(players: pl.DataFrame, ax: "Axes | None" = None) -> "Axes":
+def draw_player_values(players: pl.DataFrame, ax: Axes | None = None) -> Axes:
     """Draw what the leading players added, and what they gave away."""
-    rows = players.drop_nulls(["player_id", "value"]).head(_SHOWN_PLAYERS).reverse()
+    acted = players.drop_nulls(["player_id", "value"]).filter(pl.col("attempts") > 0)
+    rows = acted.head(_SHOWN_PLAYERS).reverse()
     ax, places = axes_or_new(ax, (7, 1.4 + 0.3 * len(rows))), np.arange(len(rows))
     ax.barh(places, rows["progressive"], color=BLUE, label="Progressive")
     harm = rows.select(-pl.sum_horizontal(IMPACTS[1:])).to_series()
@@ -80,5 +81,9 @@ def draw_player_values(players: pl.DataFrame, ax: "Axes | None" = None) -> "Axes
     names = rows.select(pl.coalesce("name", pl.format("{} {}", "team", "player_id"))).to_series()
     ax.set_yticks(places, list(map(plain_text, names)))
     ax.set_xlabel("Goals")
-    ax.legend(frameon=False, loc="upper center", bbox_to_anchor=(0.5, 1.1), ncols=3)
+    _legend_above(ax)
     return ax
+
+
+def _legend_above(ax: Axes) -> None:
+    ax.legend(frameon=False, loc="lower center", bbox_to_anchor=(0.5, 1), ncols=3)

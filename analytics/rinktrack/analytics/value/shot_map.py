@@ -21,7 +21,7 @@ class ShotMap:
             raise ValueError(f"a shot map has the shape {SHAPE}; got {self.log_odds.shape}")
 
     @classmethod
-    def of(cls, chance_at: Callable[[Floats, Floats], Floats]) -> "ShotMap":
+    def of(cls, chance_at: Callable[[Floats, Floats], Floats]) -> ShotMap:
         """Tabulate a function of the metres out from the goal line, and from the middle."""
         along_m, across_m = STEP_M * np.indices(SHAPE)
         chance = chance_at(along_m - BEHIND_M, across_m).clip(1e-4, 0.9)

@@ -16,7 +16,7 @@ class Block:
     values: Floats  # (N, K, F), or (N, 1, F) for what all options share
 
     @classmethod
-    def of(cls, features: Mapping[str, np.ndarray]) -> "Block":
+    def of(cls, features: Mapping[str, np.ndarray]) -> Block:
         """Pack features of one shape, (N, K) or (N,)."""
         values = np.array(list(features.values()), np.float32)
         return cls(tuple(features), np.atleast_3d(values).transpose(1, 2, 0))

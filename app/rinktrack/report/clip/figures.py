@@ -26,7 +26,7 @@ _MARKS = {
 _CELL_M, _BLUR_M = 0.25, 1.3
 
 
-def draw_frame(run: str | Path, frame: int, ax: "Axes | None" = None) -> "Axes":
+def draw_frame(run: str | Path, frame: int, ax: Axes | None = None) -> Axes:
     """Draw where the people and the puck are in one frame of a run."""
     clip = Clip.open(run)
     rink, now = _rink_of(clip), clip.frames.filter(frame=frame)
@@ -50,9 +50,7 @@ def draw_frame(run: str | Path, frame: int, ax: "Axes | None" = None) -> "Axes":
     return ax
 
 
-def draw_heat_map(
-    run: str | Path, player_id: int | None = None, ax: "Axes | None" = None
-) -> "Axes":
+def draw_heat_map(run: str | Path, player_id: int | None = None, ax: Axes | None = None) -> Axes:
     """Draw where one player, or else all the skaters, were while in view during live play."""
     from matplotlib.colors import LinearSegmentedColormap, PowerNorm
     from scipy.ndimage import gaussian_filter

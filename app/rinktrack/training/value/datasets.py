@@ -26,7 +26,7 @@ class Dataset:
     def __len__(self) -> int:
         return len(self.label)
 
-    def __getitem__(self, rows: np.ndarray) -> "Dataset":
+    def __getitem__(self, rows: np.ndarray) -> Dataset:
         return Dataset(self.features[rows], self.label[rows], self.truth[rows], self.group[rows])
 
 

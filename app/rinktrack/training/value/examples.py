@@ -29,7 +29,7 @@ class Examples:
     rows: pl.DataFrame
     snapshots: Snapshots
 
-    def where(self, is_kept: Bools) -> "Examples":
+    def where(self, is_kept: Bools) -> Examples:
         return Examples(self.rows.filter(is_kept), self.snapshots[is_kept])
 
 
