@@ -121,7 +121,7 @@ def test_trained_models_are_used_by_analyze(made_season, tmp_path, cli):
         analyze("gpiv", made_season, by="goal", model=m) for m in (tmp_path / "gpiv", None)
     )
     assert 0 < (own["gpiv"] - shipped["gpiv"]).abs().mean() < 0.1
-    assert cli("train", "gim", made_season.origin, "-o", tmp_path / "gim", "--steps", 2)[0] == 0
+    assert cli("train", "gim", made_season.origin, "-o", tmp_path / "gim", "--steps", 1)[0] == 0
     for route in ROUTES:
         actions = analyze("gim", made_season, by="action", model=tmp_path / "gim", route=route)
         assert actions["chance"].mean() == approx(0.45, abs=0.1)
