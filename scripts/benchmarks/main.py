@@ -26,7 +26,7 @@ import tracking_speed
 import scouting
 
 SECTIONS = {
-    "memory": tracking_speed.whole_commands,  # first: a child's peak starts at its parent's size
+    "memory": tracking_speed.whole_commands,
     "long-game": long_game.time_and_memory,
     "commands": commands.times,
     "pixels": accuracy.from_pixels,

@@ -11,18 +11,20 @@ from pathlib import Path
 
 RINKTRACK = Path(sys.executable).with_name("rinktrack")
 REPEATS = int(os.environ.get("REPEATS", 3))
+# A child's peak memory starts at its parent's size, so a small process stands between.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start_s = time.perf_counter()
+subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
+print(time.perf_counter() - start_s, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
 
 
 def run_command(*words: object) -> tuple[float, float]:
     """Return a command's seconds and its peak memory in MB."""
-    start_s = time.perf_counter()
-    process = subprocess.Popen(list(map(str, words)), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        raise SystemExit(f"failed: {' '.join(map(str, words))}")
-    return time.perf_counter() - start_s, usage.ru_maxrss / (
-        1e6 if sys.platform == "darwin" else 1e3
-    )
+    launcher = [sys.executable, "-S", "-c", _LAUNCHER, *map(str, words)]
+    seconds, peak = subprocess.run(launcher, stdout=subprocess.PIPE, check=True).stdout.split()
+    return float(seconds), int(peak) / (1e6 if sys.platform == "darwin" else 1e3)
 
 
 def median_seconds(*jobs: Callable[[], object]) -> list[float]:
