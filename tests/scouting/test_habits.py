@@ -4,7 +4,13 @@ from scouting_simulated import scouted_players
 
 from rinktrack.analytics import Games, schema
 from rinktrack.analytics.scouting import habits
+from rinktrack.analytics.scouting.habits import forests
 from rinktrack.core.errors import InputError, InputWarning
+
+
+@pytest.fixture(autouse=True)
+def fewer_folds(monkeypatch):
+    monkeypatch.setattr(forests, "FOLDS", 2)
 
 
 def sheet(folder, text):

@@ -7,7 +7,7 @@ from rinktrack.analytics.ingesting import ingest
 from rinktrack.analytics.snapshots.tracked import tracked_games
 from rinktrack.analytics.value import analyze_value, open_value_model, value_curve
 from rinktrack.analytics.value.actions import MOVE_CAP_PER_S
-from rinktrack.analytics.value.outcomes import in_pieces, scoring_chance, with_success
+from rinktrack.analytics.value.outcomes import in_pieces, scoring_chance
 from rinktrack.core.errors import InputError
 from scripted_play import changed, games_of, scripted_positions
 
@@ -48,11 +48,13 @@ def test_values_do_not_depend_on_the_frame_rate(games, tmp_path):
     assert len(both) > 200 and (both["value"] - both["value_right"]).abs().max() < 0.002
 
 
-def test_spells_are_cut_into_seconds(games):
+def test_spells_are_cut_into_seconds_of_which_only_the_last_can_fail(games):
     game = next(tracked_games(games))
-    moves = in_pieces(with_success(game.holds, game.rink)).filter(action="move")
-    assert moves["player_id"].to_list() == [1, 1, 2, 2, 3, 3, 12, 12]
-    assert moves["time_s"].to_list() == pytest.approx([0, 1, 3, 4, 5.6, 6.6, 7.4, 8.4], abs=0.11)
+    spell = game.holds.filter(action="move").head(1).with_columns(lasts_s=3.2, success=False)
+    assert in_pieces(spell).select("time_s", "success").rows() == [(0, True), (1, True), (2, False)]
+    touch = spell.with_columns(lasts_s=0.3)
+    pieces = (in_pieces(touch.with_columns(is_released=passed)) for passed in (True, False))
+    assert list(map(len, pieces)) == [0, 1]
 
 
 def test_the_window_is_eight_seconds_and_ends_at_a_whistle():
@@ -111,10 +113,9 @@ def test_a_clip_in_which_the_puck_was_never_found(games, by):
 
 
 def test_a_run_is_valued(clip_run):
-    assert analyze("value", clip_run, by="frame")["value"].count() > 20
-    assert analyze("passes", clip_run, by="player")["seconds_seen"].max() == pytest.approx(
-        3, abs=0.1
-    )
+    assert analyze("value", clip_run.folder, by="frame")["value"].count() > 20
+    players = analyze("passes", clip_run.folder, by="player")
+    assert players["seconds_seen"].max() == pytest.approx(3, abs=0.1)
 
 
 def test_real_games_rank_entries_and_passes_as_hockey_does(vision, tmp_path):

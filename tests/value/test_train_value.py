@@ -33,7 +33,8 @@ def test_flattened_trees_predict_as_xgboost_does():
     data.features[is_missing] = np.nan
     rows = xgboost.DMatrix(data.features, data.label)
     settings = {"objective": "reg:logistic", "max_depth": DEPTH, "gamma": 4, "base_score": 0.5}
-    booster = xgboost.train(settings | {"nthread": 1}, rows, 20)
+    settings |= {"monotone_constraints": (0, 0, 0, -1), "nthread": 1}
+    booster = xgboost.train(settings, rows, 20)
     scorer = Scorer(list("abcd"), np.zeros((4, 4), np.float32), *flattened(booster))
     assert scorer.predict(data.features) == pytest.approx(booster.predict(rows), abs=1e-5)
     assert np.isfinite(scorer.thresholds).all() and scorer.thresholds.min() < -1e30

@@ -95,7 +95,7 @@ class Timeline {
     return shown.map(({ frame, symbol, group, title, story, is_sure }) => {
       // A mark that would hide the one before it steps aside.
       const due = this.x(times[frame]), half = (LABEL_PX * title.length) / 2;
-      x = Math.min(Math.max(due, x + MARK_PX), due + 2 * MARK_PX);
+      x = Math.min(Math.max(due, x + MARK_PX), due + 2 * MARK_PX, this.element.clientWidth - MARK_PX / 2);
       const fits = x - half > freeFrom && x + half < this.element.clientWidth;
       if (fits) freeFrom = x + half + 4;
       return svg("g", {
@@ -105,7 +105,7 @@ class Timeline {
         onclick: () => this.onSeek(frame),
       },
       svg("title", {}, story),
-      svg("circle", { class: "target", r: MARK_PX / 2 }),
+      svg("rect", { class: "target", x: -MARK_PX / 2, y: -26, width: MARK_PX, height: 38 }),
       svg("path", { d: SYMBOLS[symbol] }),
       ...(fits ? [svg("text", { class: "middle", y: -13 }, title)] : []));
     });
