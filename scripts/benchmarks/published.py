@@ -20,7 +20,7 @@ from rinktrack.pipeline.detectors import open_detector
 from rinktrack.simulation import Broadcast, write_clip
 
 Row = dict[str, object]
-_SEEDS, _SIMULATED_S = (9201, 9202), 15
+_SEEDS, _SIMULATED_S = (9201, 9202), 8
 
 
 def detectors(data: Path, scratch: Path) -> Iterator[Row]:
