@@ -54,8 +54,8 @@ def draw_bank_passes(
     edges = [np.arange(-m / 2, m / 2 + _CELL_M, _CELL_M) for m in (rink.length_m, rink.width_m)]
     which = np.broadcast_to(np.arange(len(banks))[:, None], (*samples.shape[:2], 1))
     visits = np.dstack([(samples - [edges[0][0], edges[1][0]]) // _CELL_M, which]).reshape(-1, 3)
-    cells = np.unique(visits, axis=0)[:, :2]
-    counts = np.histogram2d(*cells.T, [np.arange(len(edge)) for edge in edges])[0]
+    along, across, _ = np.unique(visits, axis=0).T
+    counts = np.histogram2d(along, across, [np.arange(len(edge)) for edge in edges])[0]
     ax = draw_rink(ax, rink)
     mesh = ax.pcolormesh(*edges, np.ma.masked_equal(counts.T, 0), cmap=SEQUENTIAL, vmin=0, zorder=0)
     clip_to_rink(ax, mesh, rink)

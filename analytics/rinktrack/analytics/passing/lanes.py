@@ -95,7 +95,7 @@ def lane_outline(passer_xy: ArrayLike, receiver_xy: ArrayLike, gamma: ArrayLike)
     at_receiver, at_passer = np.abs(np.angle(1 - centre)), np.abs(np.angle(-centre))
     steps = np.linspace(0, 1, _OUTLINE_STEPS)
 
-    def arc(middle: Points | float, radius: Floats, start: Floats, end: Floats) -> Points:
+    def arc(middle: Points | float, radius: Floats, start: Floats, end: Floats) -> np.ndarray:
         return middle + radius * np.exp(1j * (start + steps * (end - start)))
 
     zero = np.zeros_like(u)

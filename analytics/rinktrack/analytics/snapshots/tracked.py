@@ -109,7 +109,10 @@ class TrackedGame:
         snapshots = Snapshots(
             self.rink,
             np.where(np.isnan(puck), carrier, puck) * sign,
-            *(table[side] for side in (own, rivals) for table in (places, velocities)),
+            places[own],
+            velocities[own],
+            places[rivals],
+            velocities[rivals],
             places[:, _GOALIE],
             *holds.select(_context()).cast(pl.Float64).to_numpy().T,
         )

@@ -37,7 +37,8 @@ def draw_value_map(actions: pl.DataFrame, ax: Axes | None = None, rink: Rink = N
     values = 100 * rows["value_start"].to_numpy()
     top = max(np.quantile(np.append(values, 0), 0.99), 1)
     cells = ax.hexbin(
-        *rows.select("x_m", "y_m").to_numpy().T,
+        rows["x_m"],
+        rows["y_m"],
         C=values,
         gridsize=(28, 7),
         extent=(-x_m, x_m, -y_m, y_m),

@@ -104,8 +104,10 @@ class LiveValue:
         return Snapshots(
             self.rink,
             np.where(np.isnan(puck_at), own_side[0, :, 0], puck_at),
-            *own_side,
-            *rivals,
+            own_side[0],
+            own_side[1],
+            rivals[0],
+            rivals[1],
             goalie_at,
             *(np.asarray(number, float) * each for number in numbers),
         )

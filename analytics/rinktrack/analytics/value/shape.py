@@ -30,10 +30,10 @@ def shape_features(snapshots: Snapshots) -> Features:
     places = known_or_zero(teams)[:, :, None]
     centre = (share * places).sum(axis=-1)
     spread_m = (share * np.abs(places - centre[..., None])).sum(axis=-1)
-    measures = np.where(size > 0, [centre.real, centre.imag, spread_m], np.nan)
+    measures = np.array([size, *np.where(size > 0, [centre.real, centre.imag, spread_m], np.nan)])
     return {
         f"{team}_{part}_{name}": values[:, side, cluster]
         for side, team in enumerate(("own", "opposing"))
         for cluster, part in enumerate(("lead", "rear"))
-        for name, values in zip(("size", "x_m", "y_m", "spread_m"), (size, *measures), strict=True)
+        for name, values in zip(("size", "x_m", "y_m", "spread_m"), measures, strict=True)
     }

@@ -1,6 +1,7 @@
 """How much of the play a run saw, and what it is unsure of."""
 
 from collections.abc import Iterator
+from typing import SupportsFloat
 
 import polars as pl
 
@@ -23,8 +24,8 @@ class Coverage:
         players = clip.tracks.filter(pl.col("role").ne_missing("official"))
         self._in_view = self._share(len(players.join(self._play, "frame", "semi")))
 
-    def _share(self, count: float) -> float:
-        return count / max(len(self._play), 1)
+    def _share(self, count: SupportsFloat) -> float:
+        return float(count) / max(len(self._play), 1)
 
     def facts(self) -> dict[str, str]:
         facts = {"Players in view": f"{self._in_view:.1f}"}

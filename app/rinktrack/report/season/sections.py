@@ -98,8 +98,8 @@ class Sections:
             return page_picture(ax)
 
         # In a club's own files, that club has the most games.
-        teams = shots.drop_nulls("team").group_by("team").agg(pl.n_unique("game_id"))
-        teams = teams.sort("game_id", "team", descending=[True, False])["team"]
+        played = shots.drop_nulls("team").group_by("team").agg(pl.n_unique("game_id"))
+        teams = played.sort("game_id", "team", descending=[True, False])["team"]
         maps = {
             team: [
                 picture(f"For {plain_text(team)}", shots.filter(team=team)),

@@ -35,8 +35,10 @@ def fit_model(
     rng, kept = np.random.default_rng(0), []
     both = [*games, *(as_on_camera(examples, rng) for examples in games)]
     passes = pl.concat(examples.rows for examples in games)
-    length_m = np.hypot(passes["end_x_m"] - passes["x_m"], passes["end_y_m"] - passes["y_m"])
-    speed = fit_pass_speed(length_m.to_numpy(), passes["speed_mps"].to_numpy())
+    length_m = np.hypot(
+        *((passes[f"end_{axis}"] - passes[axis]).to_numpy() for axis in ("x_m", "y_m"))
+    )
+    speed = fit_pass_speed(length_m, passes["speed_mps"].to_numpy())
     dumps = recovered_dumps(both)
     if len(dumps[0]) < MIN_ROWS:
         kept.append(DUMP_END)

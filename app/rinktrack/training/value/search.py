@@ -26,7 +26,8 @@ def best_tuning(name: str, data: Dataset, trials: int) -> Tuning:
     untried[0] = 0.5
     if trials < 2 or not fold.any():
         return _tuning(untried[0])
-    tried, losses = [], []
+    tried: list[Floats] = []
+    losses: list[float] = []
     for trial in range(min(trials, len(untried))):
         choice = 0 if trial < _FIRST_TRIALS else _most_promising(np.array(tried), losses, untried)
         tried.append(untried[choice])

@@ -64,8 +64,8 @@ def unpack(point: Floats, standardised: Bools) -> tuple[Floats, float, float, fl
     """Return the abilities (periods, players), nu, tau and sigma."""
     nu, tau, sigma = 1 / (1 + np.exp(-point[-3])), np.exp(point[-2]), np.exp(point[-1])
     ability = point[:-3].copy().reshape(standardised.shape)
-    for t in range(ability.shape[0]):
-        for i in range(ability.shape[1]):
+    for t in range(standardised.shape[0]):
+        for i in range(standardised.shape[1]):
             if standardised[t, i]:
                 step = ability[t, i]
                 ability[t, i] = nu * ability[t - 1, i] + tau * step if t else sigma * step

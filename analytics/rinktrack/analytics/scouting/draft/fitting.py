@@ -57,8 +57,8 @@ def fit_abilities(
             f"the fit did not converge (R-hat {r_hat:.2f}); add rankings, or raise --draws"
         )
     nu, tau, sigma = np.median(trace[-3:], axis=(1, 2)).tolist()
-    summary = {"rankings": len(rankings.ranks), "periods": periods, "draws": CHAINS * length}
-    summary |= {"r_hat": r_hat, "effective_draws": int(array_stats.ess(trace).min())}
+    sizes = {"rankings": len(rankings.ranks), "periods": periods, "draws": CHAINS * length}
+    summary = sizes | {"r_hat": r_hat, "effective_draws": int(array_stats.ess(trace).min())}
     drift = {"nu": nu, "tau": tau} if periods > 1 else {"nu": None, "tau": None}
     ability = np.ascontiguousarray(trace[:-3].reshape(len(rankings.players), -1).T)
     rise = np.mean([chain["rise"] for chain in chains], axis=(0, 1))
