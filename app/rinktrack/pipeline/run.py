@@ -59,6 +59,10 @@ class Run:
         path = self.folder / name
         return pl.read_parquet(path, glob=False) if path.exists() else None
 
+    def __fspath__(self) -> str:
+        """A run goes wherever its folder does, as in `analyze("passes", run)`."""
+        return str(self.folder)
+
     def __repr__(self) -> str:
         return f"Run({str(self.folder)!r})"
 
