@@ -13,7 +13,8 @@ BODY_HEIGHT_PX = 128
 _SIDE_PX = 72  # of the square that is painted in
 _Y, _X = np.indices((_SIDE_PX, _SIDE_PX), np.float32) - _SIDE_PX / 2
 _FROM_MIDDLE_PX = (_X**4 + (_Y / 1.1) ** 4) ** 0.25  # equal along a rounded square
-_NUMBER_SHARE, _CREST_SHARE = 0.75, 0.18
+_NUMBER_SHARE, _CREST_SHARE = 0.85, 0.12
+_STRIPED_SHARE = 0.3
 _MIN_SHOWN_SHARE = 0.55  # of each digit's width, for the number to count as legible
 
 
@@ -30,6 +31,7 @@ def repaint(body: Image, rng: Generator) -> tuple[Image, int]:
     radius_px = rng.uniform(14, 22)
     patch = np.clip((radius_px - _FROM_MIDDLE_PX) / 3 + 0.5, 0, 1)
     _lay(paint, cloth, patch)
+    _add_cloth(paint, area, cloth, patch, rng)
 
     number, kind = UNKNOWN, rng.random()
     if kind < _NUMBER_SHARE:
@@ -41,9 +43,21 @@ def repaint(body: Image, rng: Generator) -> tuple[Image, int]:
         paint.shape[:2],
         interpolation=cv2.INTER_CUBIC,
     )
-    paint = cv2.GaussianBlur(paint * (1 + folds * patch)[..., None], (5, 5), rng.uniform(0.4, 1.1))
+    paint = cv2.GaussianBlur(paint * (1 + folds * patch)[..., None], (5, 5), rng.uniform(0.3, 0.9))
     area[:] = paint.clip(0, 255)
     return canvas[half:-half, half:-half], number
+
+
+def _add_cloth(paint: Floats, area: Image, cloth: Floats, patch: Floats, rng: Generator) -> None:
+    """Give the patch stripes and shadows. A network takes a flat one for the sign of a number."""
+    if rng.random() < _STRIPED_SHARE:
+        down_px = _Y + rng.normal(0, 0.2) * _X + rng.normal(0.004, 0.004) * _X**2 - rng.normal(3, 9)
+        half_px = rng.uniform(2, 8)
+        for colour in (_contrasting(cloth, rng), (cloth + brush.random_colour(rng)) / 2):
+            _lay(paint, colour, patch * np.clip(half_px - np.abs(down_px), 0, 1))
+            half_px -= rng.uniform(1, 2)
+    shadows = cv2.GaussianBlur(area[::-1].mean(axis=2), (0, 0), rng.uniform(1.5, 4))
+    paint += (rng.uniform(0, 0.5) * patch * (shadows - shadows[patch > 0].mean()))[..., None]
 
 
 def _torso_centre(body: Image) -> tuple[int, int]:
@@ -56,12 +70,12 @@ def _torso_centre(body: Image) -> tuple[int, int]:
 def _stitch_number(paint: Floats, cloth: Floats, radius_px: float, rng: Generator) -> int:
     number = int(rng.integers(1, 10) if rng.random() < 0.17 else rng.integers(10, 100))
     fields = random_lettering(number, rng)
-    height_px = rng.uniform(15, 34)
+    height_px = rng.triangular(14, 19, 34)
     per_px = HEIGHT_PX / height_px
-    across_per_px = per_px * np.exp(rng.uniform(-0.3, 0.25))
+    across_per_px = per_px * np.exp(rng.uniform(-0.25, 0.35))
     # The back is a cylinder that turns away from the camera, on a body that leans.
     turn = (
-        rng.normal(0, 0.35) if rng.random() < 0.75 else rng.choice([-1, 1]) * rng.uniform(0.7, 1.7)
+        rng.normal(0, 0.35) if rng.random() < 0.85 else rng.choice([-1, 1]) * rng.uniform(0.7, 1.7)
     )
     lean, slant = rng.normal(0, 0.28), rng.normal(0, 0.15)
     x, y = _X - rng.normal(0, 2), _Y - rng.normal(0, 3.5)
@@ -82,7 +96,7 @@ def _stitch_number(paint: Floats, cloth: Floats, radius_px: float, rng: Generato
         bar = (np.abs(where[..., 1] + 2) < 5) & (np.abs(u - columns / 2) < rng.uniform(20, 45))
         _lay(paint, _contrasting(cloth, rng), bar * letters.clip(0, 1) * rng.uniform(0.4, 1))
     ink = _contrasting(cloth, rng)
-    weight_px = rng.uniform(-1.5, 0.5)
+    weight_px = rng.uniform(-1.5, 1.2)
     for _ in range(rng.choice(3, p=(0.3, 0.5, 0.2))):
         outline_px = weight_px + rng.uniform(1.5, 4)
         _lay(

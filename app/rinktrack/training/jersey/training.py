@@ -37,14 +37,14 @@ from rinktrack.training.people.library import Library
 from rinktrack.training.people.recipe import PeopleRecipe
 from rinktrack.training.pictures import Picture
 
-_VIEWS = 4  # of each real crop, which must agree for it to get a label
+_VIEWS = 3  # of each real crop, which must agree for it to get a label
 
 
 class JerseyRecipe(PeopleRecipe):
     architecture: JerseyArchitecture = JerseyArchitecture()
     cached_pictures: int = 0  # only the crops are kept
     crops: PositiveInt = 96
-    real_share: Share = 0.35  # of the crops, after the first pass
+    real_share: Share = 0.15  # of the crops, after the first pass
 
 
 def train_jersey(
@@ -73,8 +73,7 @@ def _course(root: Path, recipe: JerseyRecipe, teacher: torch.nn.Module | None) -
 
     def example(rng: Generator) -> tuple[Image, int]:
         if real and rng.random() < recipe.real_share:
-            group = real[rng.integers(len(real))]
-            body, number = group[rng.integers(len(group))]
+            body, number = real[rng.integers(len(real))]
         else:
             body = bodies[rng.integers(len(bodies))]
             body, number = repaint(body[:, :: rng.choice([-1, 1])], rng)
@@ -101,7 +100,7 @@ def _bodies(picture: Picture) -> list[Image]:
 def _random_torso(body: Image, rng: Generator) -> Image:
     body = cv2.transform(random_tilt(body, rng), random_recolouring(rng))
     height, width = body.shape[:2]
-    if rng.random() < 0.5:
+    if rng.random() < 0.3:
         shrink = rng.uniform(0.55, 1)
         body = cv2.resize(body, None, fx=shrink, fy=shrink, interpolation=cv2.INTER_AREA)
         height, width = body.shape[:2]
@@ -110,8 +109,11 @@ def _random_torso(body: Image, rng: Generator) -> Image:
     return torso_crop(random_camera(body, rng), box)
 
 
-def _self_labelled(bodies: list[Image], teacher: torch.nn.Module) -> list[list[tuple[Image, int]]]:
-    """Return the crops that the teacher always reads alike, and those that it cannot read."""
+def _self_labelled(bodies: list[Image], teacher: torch.nn.Module) -> list[tuple[Image, int]]:
+    """Return the crops that the teacher always reads alike, and a few that it reads worst.
+
+    Many of those that it cannot read are legible, so too many would teach it to give up.
+    """
 
     def views(rows: tuple[int, ...]) -> Image:
         rng = np.random.default_rng(rows[0])
@@ -122,13 +124,11 @@ def _self_labelled(bodies: list[Image], teacher: torch.nn.Module) -> list[list[t
     numbers, chances = readings.reshape(-1, _VIEWS, 2).transpose(2, 0, 1)
     number: Ints = np.sort(numbers, axis=1)[:, _VIEWS // 2].astype(int)
     agreeing, chance = (numbers == number[:, None]).sum(axis=1), chances.mean(axis=1)
-    legible = np.flatnonzero((agreeing >= _VIEWS - 1) & (chance > 0.55))
-    illegible = np.flatnonzero((agreeing < _VIEWS - 1) & (chance < 0.2))
-    groups = (
-        [(bodies[i], int(number[i])) for i in legible],
-        [(bodies[i], UNKNOWN) for i in illegible],
-    )
-    return [group for group in groups if group]
+    legible = np.flatnonzero((agreeing == _VIEWS) & (chance > 0.4))
+    illegible = np.argsort(chance)[: len(legible) // 2]
+    return [(bodies[i], int(number[i])) for i in legible] + [
+        (bodies[i], UNKNOWN) for i in illegible
+    ]
 
 
 def _losses(logits: Tensor, batch: dict[str, Tensor]) -> dict[str, Tensor]:
