@@ -49,7 +49,7 @@ def files(tmp_path_factory):
     clip = write_clip(Broadcast(3, 0.5), home / "MOT17/train/MOT17-02-FRCNN").parent
     run = track(shutil.copy(clip / "video.mp4", home / "game.mp4"), home / "runs").folder
     copies = {
-        clip: ["sequences/one_001"],
+        clip: [f"sequences/{game}_001" for game in ("one", "two", "three")],
         clip / "video.mp4": ["practice.mp4"],
         clip / "gt/gt.txt": ["gt.txt"],
         run: ["runs/clip", "runs/demo"],

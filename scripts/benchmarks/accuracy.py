@@ -26,7 +26,14 @@ def from_pixels(data: Path, scratch: Path) -> Iterator[Row]:
             0, named=True
         )
         for tracker in _TRACKERS:
-            run = track(video, scratch / tracker, tracker=tracker, video=False, players_only=True)
+            run = track(
+                video,
+                scratch / tracker,
+                tracker=tracker,
+                video=False,
+                report=False,
+                players_only=True,
+            )
             official = _official_on_labelled_frames(labels, run, scratch)
             matches = evaluate(labels, run.folder, frames="labelled")
             row = {"clip": clip, "stage": tracker} | {name: official[name] for name in _SHOWN}

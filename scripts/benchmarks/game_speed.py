@@ -65,7 +65,6 @@ def analyze_times(data: Path, scratch: Path) -> Iterator[dict]:
     run_command(RINKTRACK, "ingest", _season_files(data, scratch, "files"), "-o", season)
     run_command(RINKTRACK, "ingest", data.parent / "analytics/stathletes/events", "-o", tagged)
     jobs = [*((name, season) for name in _SEASON_ANALYSES), ("transitions", tagged)]
-    # All commands go first, since a child's peak starts at its parent's size.
     commands = [
         run_command(RINKTRACK, "analyze", name, games, "-o", scratch / "table.parquet")
         for name, games in jobs

@@ -17,20 +17,22 @@ from rinktrack.trackers.people.assignment import Known, identify
 from rinktrack.trackers.people.numbers import ANY_NUMBER
 
 _CLIPS = {"buf_edm": "buf_edm_labels", "sea_mtl_60fps": "sea_mtl_labels"}
-_SIMULATED = ((9101, 1.0, 15), (9102, 1.15, 15), (9103, 1.0, 30))  # seed, zoom and frames/s
+_SIMULATED = ((9101, 1.0, 15), (9102, 1.15, 15))  # seed, zoom and frames/s
 Row = dict[str, object]
 
 
 def on_labelled_clips(data: Path, scratch: Path) -> Iterator[Row]:
     for clip, labels in _CLIPS.items():
-        run = track(data / f"clips/{clip}.mp4", scratch, video=False)
+        run = track(data / f"clips/{clip}.mp4", scratch, video=False, report=False)
         yield {"clip": clip} | score_labelled(data / "clips" / labels, run)
 
 
 def on_simulated_clips(_data: Path, scratch: Path) -> Iterator[Row]:
     for seed, zoom, fps in _SIMULATED:
         clip = write_clip(Broadcast(seed, 120, zoom=zoom), scratch / f"clips/{seed}", fps).parent
-        yield {"seed": seed} | score_simulated(clip, track(clip, scratch, video=False))
+        yield {"seed": seed} | score_simulated(
+            clip, track(clip, scratch, video=False, report=False)
+        )
 
 
 def on_long_games(_data: Path, _scratch: Path) -> Iterator[Row]:

@@ -19,7 +19,7 @@ Row = dict[str, object]
 
 def on_labelled_clips(data: Path, scratch: Path) -> Iterator[Row]:
     for clip, labels in CLIPS.items():
-        run = track(data / f"clips/{clip}.mp4", scratch, video=False)
+        run = track(data / f"clips/{clip}.mp4", scratch, video=False, report=False)
         yield {"clip": clip} | against_labels(run, data / "clips" / labels)
 
 
@@ -45,7 +45,9 @@ def on_simulated_clips(_data: Path, scratch: Path) -> Iterator[Row]:
         clip = write_clip(
             Broadcast(seed, 10, rink=(NHL, IIHF)[seed % 2]), scratch / str(seed)
         ).parent
-        yield {"seed": seed} | against_simulator(track(clip, scratch / "runs", video=False), clip)
+        yield {"seed": seed} | against_simulator(
+            track(clip, scratch / "runs", video=False, report=False), clip
+        )
 
 
 def against_simulator(run: Run, clip: Path) -> Row:
@@ -64,7 +66,7 @@ def against_simulator(run: Run, clip: Path) -> Row:
 def on_other_footage(data: Path, scratch: Path) -> Iterator[Row]:
     others = [*data.glob("clips/brief/*"), *data.glob("clips/short*"), *data.glob("clips/lowres/*")]
     for path in (*sorted(others), *sorted(data.glob("pedestrians/*"))):
-        run = track(path, scratch, video=False, all_frames=True)
+        run = track(path, scratch, video=False, report=False, all_frames=True)
         yield {
             "clip": path.stem,
             "mapped %": 100 * run.frames["image_to_rink"].is_not_null().mean(),

@@ -59,7 +59,7 @@ def test_the_rink_and_the_cameras_are_found_from_nothing(rink):
     assert choose_rink(fit_usual_rinks(frame, ASPECT) for frame in points) == rink
     poses, qualities = fit_key_frames(points, rink, ASPECT)
     assert qualities.min() > 0.8
-    assert max(map(miss_m, poses, true_poses)) < 0.15
+    assert max(map(miss_m, poses, true_poses, strict=True)) < 0.15
 
 
 def test_the_cameras_spot_tells_the_blue_lines_apart():
@@ -69,7 +69,7 @@ def test_the_cameras_spot_tells_the_blue_lines_apart():
     ]
     poses, qualities = fit_key_frames(np.array([points_seen(true_poses[0]), *bare]), NHL, ASPECT)
     assert qualities.min() > MIN_QUALITY
-    assert max(map(miss_m, poses, true_poses)) < 0.4
+    assert max(map(miss_m, poses, true_poses, strict=True)) < 0.4
 
 
 @pytest.mark.parametrize(

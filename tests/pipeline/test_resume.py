@@ -15,7 +15,7 @@ from rinktrack.pipeline import Run, track
 from rinktrack.pipeline.workspace import Workspace
 from videos import read_all
 
-OPTIONS = {"piece_s": 0.5, "end_s": 2, "report": False}
+OPTIONS = {"piece_s": 0.2, "end_s": 0.8, "report": False}
 KILLED = """
 import json, os, signal, sys
 from rinktrack.pipeline import finishing, track
@@ -61,12 +61,12 @@ def frames_tracked(*arguments, **options):
 
 @pytest.mark.skipif(os.name == "nt", reason="needs SIGKILL")
 def test_a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one(clip, unbroken, tmp_path):
-    for point in (("Tracking", "20"), ("Tracking", "50"), ("Merging", "0"), ("Drawing", "30")):
+    for point in (("Tracking", "9"), ("Tracking", "20"), ("Merging", "0"), ("Drawing", "9")):
         command = [sys.executable, "-c", KILLED, clip, tmp_path, json.dumps(OPTIONS), *point]
         assert subprocess.run(command).returncode == -signal.SIGKILL
     run = track(clip, tmp_path, **OPTIONS)
     assert_same_tables(run, unbroken)
-    assert len(read_all(run.folder / "annotated.mp4")) == 60
+    assert len(read_all(run.folder / "annotated.mp4")) == 24
     assert not list(tmp_path.rglob(".*"))
 
 
@@ -74,24 +74,24 @@ def test_after_ctrl_c_and_a_full_disk_only_the_rest_is_tracked(clip, unbroken, t
     resource = pytest.importorskip("resource")
     options = OPTIONS | {"video": False}
     with pytest.raises(KeyboardInterrupt):
-        track(clip, tmp_path, on_progress=stop_at(35), **options)
+        track(clip, tmp_path, on_progress=stop_at(15), **options)
     usual = resource.getrlimit(resource.RLIMIT_FSIZE)
-    resource.setrlimit(resource.RLIMIT_FSIZE, (5000, usual[1]))
+    resource.setrlimit(resource.RLIMIT_FSIZE, (2000, usual[1]))
     try:
         with pytest.raises(OSError, match="too large"):
             track(clip, tmp_path, **options)
     finally:
         resource.setrlimit(resource.RLIMIT_FSIZE, usual)
     run, frames = frames_tracked(clip, tmp_path, **options)
-    assert frames == list(range(31, 61))
+    assert frames == list(range(13, 25))
     assert_same_tables(run, unbroken)
 
 
 def test_a_changed_setting_or_input_is_noticed(clip, tmp_path):
     video = shutil.copy(clip / "video.mp4", tmp_path / "a.mp4")
-    options = OPTIONS | {"video": False, "players_only": True, "end_s": 1}
+    options = OPTIONS | {"video": False, "players_only": True}
     with pytest.raises(KeyboardInterrupt):
-        track(video, tmp_path, on_progress=stop_at(20), **options)
+        track(video, tmp_path, on_progress=stop_at(9), **options)
     with pytest.warns(InputWarning, match="afresh.*another tracker"):
         assert frames_tracked(video, tmp_path, tracker="sort", **options)[1][0] == 1
     assert track(video, tmp_path, tracker="sort", **options).was_finished

@@ -35,7 +35,7 @@ def test_real_footage_is_mapped_and_its_puck_found(vision, tmp_path):
     "name", ["pedestrians/TUD-Campus", "clips/lowres/001.avi", "clips/lowres/301.avi"]
 )
 def test_streets_and_close_ups_are_not_mapped(vision, tmp_path, name):
-    run = track(vision / name, tmp_path, video=False, end_s=1, all_frames=True)
+    run = track(vision / name, tmp_path, video=False, end_s=0.3, all_frames=True)
     assert run.rink is None
     assert run.frames["image_to_rink"].is_null().all()
     assert run.tracks["x_m"].is_null().all()
@@ -74,7 +74,7 @@ def test_picked_points_map_a_moving_camera(clip, tmp_path):
 def test_players_only_skips_the_rink_and_the_puck(clip, tmp_path):
     track(clip, tmp_path, end_s=0.2, video=False)
     run = track(clip, tmp_path, end_s=0.2, players_only=True, overwrite=True)
-    assert (run.puck, run.skating, list(run.info["models"])) == (None, None, ["detector"])
+    assert (run.puck, run.skating, list(run.info["models"])) == (None, None, ["detector", "solver"])
     assert run.frames["image_to_rink"].is_null().all()
 
 

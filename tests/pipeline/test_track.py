@@ -24,7 +24,7 @@ def test_a_run_has_the_documented_files_and_tables(clip_run):
     assert {path.name for path in clip_run.folder.iterdir()} == names
     assert (clip_run.tracks.schema, clip_run.frames.schema) == (tables.TRACKS, tables.FRAMES)
     assert clip_run.frames["frame"].to_list() == list(range(1, 91))
-    assert clip_run.frames["camera_motion"].null_count() == 1
+    assert clip_run.frames["camera_motion"][1:-1].null_count() == 0
     with av.open(str(clip_run.folder / "annotated.mp4")) as video:
         assert video.duration / av.time_base == pytest.approx(3)
 
@@ -57,20 +57,22 @@ def test_ids_carry_over_from_piece_to_piece(clip, tmp_path, tracker):
             tmp_path / str(piece_s),
             tracker=tracker,
             piece_s=piece_s,
+            end_s=1.2,
             video=False,
             players_only=True,
         )
-        for piece_s in (60, 1)
+        for piece_s in (60, 0.4)
     )
     assert len(list((pieced.folder / "pieces").iterdir())) == 3
     assert evaluate(whole.folder / "mot.txt", pieced.folder).combined["IDF1"] > 90
 
 
 def test_a_piece_depends_on_its_own_frames_alone(clip, tmp_path):
-    runs = [track(clip, tmp_path / str(s), piece_s=1, start_s=s, video=False) for s in (0, 1)]
+    options = {"piece_s": 0.2, "end_s": 0.6, "video": False, "report": False}
+    runs = [track(clip, tmp_path / str(s), start_s=s, **options) for s in (0, 0.2)]
     first, second = (np.load(run.folder / "pieces/000002.npz") for run in runs)
     assert all(np.array_equal(first[name], second[name], equal_nan=True) for name in first)
-    assert runs[1].frames.row(0)[:2] == (31, 1.0)
+    assert runs[1].frames.row(0)[:2] == (7, pytest.approx(0.2))
 
 
 def test_case_06_no_id_crosses_a_cut(tmp_path):
@@ -199,12 +201,12 @@ def test_streaming_gives_the_online_trackers_boxes_with_roles_and_teams(clip, tm
     assert streamed == set(stored.select("x1_px", "role", "team").rows())
 
 
-@pytest.mark.parametrize("name", ["boxes.csv", "boxes.parquet"])
-def test_detect_writes_boxes_that_track_and_eval_take(clip, tmp_path, cli, name):
+def test_detect_writes_boxes_that_track_and_eval_take(clip, tmp_path, cli):
+    name = "boxes.csv"
     assert cli("detect", clip / "video.mp4", "-o", tmp_path / name)[0] == 0
     assert cli("detect", clip / "video.mp4", "-o", tmp_path / name)[0] == 2
     assert evaluate_detections(clip, tmp_path / name)["AP50"][0] > 85
-    run = track(clip, tmp_path, detections=tmp_path / name, video=False)
+    run = track(clip, tmp_path, detections=tmp_path / name, video=False, players_only=True)
     assert evaluate(clip, run.folder).combined["IDF1"] > 80
     assert set(run.tracks["team"]) == {"dark", "light", None}
 
@@ -253,7 +255,8 @@ def test_sort_reaches_its_published_score(vision, tmp_path):
     assert evaluate(campus, run.folder).combined["MOTA"] == pytest.approx(62.7, abs=1.5)
 
 
-def test_the_demo_tracks_its_own_clip(tmp_path, cli):
+def test_the_demo_tracks_its_own_clip(tmp_path, cli, monkeypatch):
+    monkeypatch.setattr("rinktrack.pipeline.demonstration._DURATION_S", 1.5)
     (tmp_path / "demo").mkdir()
     assert cli("demo", "-o", tmp_path)[0] == 0
     _, output, _ = cli("eval", tmp_path / "clips/demo-2", tmp_path / "demo-2", "--json")

@@ -54,6 +54,7 @@ def test_keys_step_frames_and_playing_keeps_the_map_in_step(visit, report, clip_
     assert frame_of(page) == 32
     assert int(page.evaluate("document.querySelector('video').currentTime") * 30) + 1 == 32
     check_map(page, clip_run, 32)
+    page.wait_for_function("!document.querySelector('video').seeking")
     page.keyboard.press("Space")
     wait_for_frame(page, 90)
 

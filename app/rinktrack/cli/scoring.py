@@ -76,7 +76,7 @@ def evaluate(
         print_table(table, as_csv, note)
 
 
-def _write_files(scores: "Scores", switches: Path | None, chart: Path | None) -> None:
+def _write_files(scores: Scores, switches: Path | None, chart: Path | None) -> None:
     from rinktrack.core.tables import write_table
     from rinktrack.evaluation.charts import save_pan_charts
 
@@ -86,7 +86,7 @@ def _write_files(scores: "Scores", switches: Path | None, chart: Path | None) ->
         save_pan_charts(scores, chart)
 
 
-def _present(scores: "dict[str, Scores]", pan: bool) -> "tuple[pl.DataFrame, dict[str, Any]]":
+def _present(scores: dict[str, Scores], pan: bool) -> tuple[pl.DataFrame, dict[str, Any]]:
     from rinktrack.evaluation import comparison_table
 
     if len(scores) > 1:
@@ -101,7 +101,7 @@ def _present(scores: "dict[str, Scores]", pan: bool) -> "tuple[pl.DataFrame, dic
     }
 
 
-def _describe(scores: "Scores") -> str:
+def _describe(scores: Scores) -> str:
     """Say which rules and which frames were used."""
     sequences = list(scores.sequences.values())
     rules = ", ".join(sorted({sequence.rules for sequence in sequences}))

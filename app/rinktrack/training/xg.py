@@ -48,5 +48,5 @@ def xg_scores(shots: pl.DataFrame) -> dict[str, float]:
         "shots tested": len(xg),
         "AUC": float(roc_auc_score(is_goal, xg)),
         "log loss": float(log_loss(is_goal, xg)),
-        "xG per goal": float(xg.sum() / is_goal.sum()),
+        "xG per goal": float(xg.sum()) / float(is_goal.sum()),
     }

@@ -77,4 +77,4 @@ def _states(actions: pl.DataFrame, success: str) -> tuple[Ints, tuple[int, int]]
     columns, sizes = zip(*coarse, *detail, strict=True)
     digits = actions.select(c.cast(pl.Int64).alias(str(n)) for n, c in enumerate(columns))
     counts = int(np.prod(sizes[: len(coarse)])), int(np.prod(sizes[len(coarse) :]))
-    return np.ravel_multi_index(tuple(digits.to_numpy().T), sizes), counts
+    return np.asarray(np.ravel_multi_index(tuple(digits.to_numpy().T), sizes)), counts
