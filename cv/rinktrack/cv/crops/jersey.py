@@ -24,6 +24,7 @@ UNITS = slice(11, 21)
 
 TORSO_SHARE = 0.75  # of the box, from its top
 MIN_HEIGHT_PX = 56  # of a box; its number is about a fifth of that
+_MIN_CHANCE = 0.55
 _BLANK = (114, 114, 114)
 
 
@@ -70,5 +71,7 @@ class NumberReader(CropRunner):
         super().__init__(Model(model, JerseyArchitecture), device)
 
     def __call__(self, torsos: Sequence[Image]) -> Floats:
-        """Return `best_readings` for crops from `torso_crop`."""
-        return best_readings(self.answers(torsos))
+        """Return `best_readings` for crops from `torso_crop`. A chance of 0 is "not legible"."""
+        readings = best_readings(self.answers(torsos))
+        readings[readings[:, 1] < _MIN_CHANCE, 1] = 0
+        return readings
