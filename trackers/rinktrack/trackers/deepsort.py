@@ -16,7 +16,7 @@ from rinktrack.trackers.stages import Stages
 class DeepSortSettings(AppearanceSettings):
     min_score: Share = 0.5
     confirm_after_s: NonNegativeFloat = 0.06  # three sightings in a row
-    max_distance: NonNegativeFloat = 0.3
+    max_distance: NonNegativeFloat = 0.45
     min_iou: Share = 0.3
     gallery_size: PositiveInt = 100
 

@@ -16,9 +16,9 @@ _MIN_IOU, _MIN_IOU_UNCONFIRMED = 0.5, 0.3
 
 
 class FairMotSettings(AppearanceSettings):
-    min_score: Share = 0.4
+    min_score: Share = 0.5
     confirm_after_s: NonNegativeFloat = 0.03  # two sightings in a row
-    max_distance: NonNegativeFloat = 0.4  # of embedding and motion together
+    max_distance: NonNegativeFloat = 0.8  # of embedding and motion; a turn changes a skater's look
     motion_weight: Share = 0.02
     memory: Share = 0.9  # what a match leaves of the track's embedding
 

@@ -28,7 +28,7 @@ _SURE_ROUNDS = ((0.25, 0.95), (0.6, 0.9), (0.6, 0.6))
 
 class OfflineSettings(Settings):
     learned: bool = True  # off: `link`'s formula takes the place of the solver
-    cut_at_gaps_s: PositiveFloat = 0.12  # linking judges such gaps better, as it sees both sides
+    cut_at_gaps_s: PositiveFloat = 0.06  # linking judges such gaps better, as it sees both sides
     cut_at_overlap: Share = 0.4  # the IoU of two people
     cut_at_kit_change: PositiveFloat = 0.12  # cosine distance
     min_link_chance: Chance = 0.4
@@ -36,7 +36,7 @@ class OfflineSettings(Settings):
     max_gap_s: NonNegativeFloat = 1.35  # after 40 frames at 30 a second, Vats et al. count an exit
     min_duration_s: NonNegativeFloat = 0.3
     min_mean_score: Share = 0.48
-    smoothing_s: NonNegativeFloat = 0.04
+    smoothing_s: NonNegativeFloat = 0.055
 
 
 def cut_where_in_doubt(history: History, settings: OfflineSettings) -> list[Tracklet]:
