@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 
 import numpy as np
-from pydantic import NonNegativeFloat
+from pydantic import NonNegativeFloat, PositiveFloat
 
 from rinktrack.core import boxes
 from rinktrack.core.arrays import Bools, Floats, Ints
@@ -20,6 +20,7 @@ class AppearanceSettings(Settings):
     confirm_after_s: NonNegativeFloat
     drop_after_s: NonNegativeFloat = 1.0  # 30 frames in both papers
     max_distance: NonNegativeFloat  # between embeddings, by cosine
+    gate: PositiveFloat = aspect_filter.GATE  # the greatest squared Mahalanobis distance
 
 
 class AppearanceTracker[SettingsT: AppearanceSettings](ABC):
@@ -56,7 +57,7 @@ class AppearanceTracker[SettingsT: AppearanceSettings](ABC):
             barred = np.where(live.same_class(detections), 0, np.inf)
             unlike = np.array([1 - (looks @ embedding.T).max(axis=0) for looks in self._looks])
             surprise = aspect_filter.mahalanobis(live.filters, detections.xyxy_px)
-            unlike[surprise > aspect_filter.GATE] = np.inf
+            unlike[surprise > self.settings.gate] = np.inf
             predicted = aspect_filter.predicted_boxes(live.filters)
             apart = 1 - boxes.iou_matrix(predicted, detections.xyxy_px)
             self._match(stages, unlike + barred, surprise, apart + barred)

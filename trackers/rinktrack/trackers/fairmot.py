@@ -1,10 +1,11 @@
 """FairMOT's association (Zhang et al. 2021), for the embeddings of the centre-point network.
 
 Embedding and motion decide first, and overlap takes what is left. It departs from the paper in
-counting seconds, not frames; the network's own departures are in `cv.detection.network`.
+counting seconds, not frames, and in looser thresholds: the filter's noise is a pedestrian's, and
+skaters bend and the camera pans. The network's own departures are in `cv.detection.network`.
 """
 
-from pydantic import NonNegativeFloat
+from pydantic import NonNegativeFloat, PositiveFloat
 
 from rinktrack.core.arrays import Floats
 from rinktrack.core.settings import Share
@@ -12,14 +13,14 @@ from rinktrack.trackers.appearance_tracker import AppearanceSettings, Appearance
 from rinktrack.trackers.looks import unit
 from rinktrack.trackers.stages import Stages
 
-_MIN_IOU, _MIN_IOU_UNCONFIRMED = 0.5, 0.3
-
 
 class FairMotSettings(AppearanceSettings):
     min_score: Share = 0.5
     confirm_after_s: NonNegativeFloat = 0.03  # two sightings in a row
     max_distance: NonNegativeFloat = 0.8  # of embedding and motion; a turn changes a skater's look
-    motion_weight: Share = 0.02
+    motion_weight: Share = 0.005
+    gate: PositiveFloat = 38  # twice the published distance
+    min_iou: Share = 0.3
     memory: Share = 0.9  # what a match leaves of the track's embedding
 
 
@@ -34,8 +35,8 @@ class FairMotTracker(AppearanceTracker[FairMotSettings]):
     def _match(self, stages: Stages, unlike: Floats, surprise: Floats, apart: Floats) -> None:
         weight, limit = self.settings.motion_weight, self.settings.max_distance
         stages.match(self._confirmed, (1 - weight) * unlike + weight * surprise, limit)
-        stages.match(self._confirmed & self._live.in_sight, apart, 1 - _MIN_IOU)
-        stages.match(~self._confirmed, apart, 1 - _MIN_IOU_UNCONFIRMED)
+        stages.match(self._confirmed & self._live.in_sight, apart, 1 - self.settings.min_iou)
+        stages.match(~self._confirmed, apart, 1 - self.settings.min_iou)
 
     def _remember(self, looks: Floats, look: Floats) -> Floats:
         return unit(self.settings.memory * looks + (1 - self.settings.memory) * look)
