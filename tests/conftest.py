@@ -16,8 +16,10 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session", autouse=True)
 def own_cache(tmp_path_factory):
     """Tests leave the user's cache alone, unless RINKTRACK_CACHE names one."""
+    own = tmp_path_factory.getbasetemp()
+    shared = own.parent if "PYTEST_XDIST_WORKER" in os.environ else own
     with pytest.MonkeyPatch.context() as patch:
-        folder = os.environ.get("RINKTRACK_CACHE") or tmp_path_factory.mktemp("cache")
+        folder = os.environ.get("RINKTRACK_CACHE") or shared / "cache"
         patch.setenv("RINKTRACK_CACHE", str(folder))
         yield
 

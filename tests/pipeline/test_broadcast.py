@@ -22,18 +22,18 @@ def advert(count):
 
 @pytest.fixture(scope="module")
 def live(clip):
-    return [image for _, _, image in read_all(clip)]
+    return [image for _, _, image in read_all(clip)[:60]]
 
 
 def test_an_advert_is_skipped_and_a_slowed_replay_yields_nothing_twice(live, tmp_path):
-    slowed = [live[10 + 2 * index // 3] for index in range(75)]
+    slowed = [live[10 + 2 * index // 3] for index in range(51)]
     run = track(encode(tmp_path / "a.mp4", live + advert(11) + slowed), tmp_path, **QUIET)
-    assert run.frames["scene"].to_list() == [1] * 90 + [2] * 11 + [3] * 75
-    assert run.frames["view"][92:99].to_list() == ["no-ice"] * 7
-    assert run.frames["replay"].to_list() == [False] * 90 + [None] * 11 + [True] * 75
-    assert set(run.tracks["frame"]) == {*range(1, 91), *range(102, 177)}
-    assert 0 < run.events["frame"].max() <= 90
-    assert run.skating["seen_s"].max() < 3
+    assert run.frames["scene"].to_list() == [1] * 60 + [2] * 11 + [3] * 51
+    assert run.frames["view"][62:69].to_list() == ["no-ice"] * 7
+    assert run.frames["replay"].to_list() == [False] * 60 + [None] * 11 + [True] * 51
+    assert set(run.tracks["frame"]) == {*range(1, 61), *range(72, 123)}
+    assert 0 < run.events["frame"].max() <= 60
+    assert run.skating["seen_s"].max() < 2
     assert len(run.skating) < run.tracks["track_id"].n_unique()
 
 

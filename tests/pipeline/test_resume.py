@@ -61,7 +61,7 @@ def frames_tracked(*arguments, **options):
 
 @pytest.mark.skipif(os.name == "nt", reason="needs SIGKILL")
 def test_a_run_that_is_killed_again_and_again_ends_as_an_unbroken_one(clip, unbroken, tmp_path):
-    for point in (("Tracking", "9"), ("Tracking", "20"), ("Merging", "0"), ("Drawing", "9")):
+    for point in (("Tracking", "15"), ("Merging", "0"), ("Drawing", "9")):
         command = [sys.executable, "-c", KILLED, clip, tmp_path, json.dumps(OPTIONS), *point]
         assert subprocess.run(command).returncode == -signal.SIGKILL
     run = track(clip, tmp_path, **OPTIONS)

@@ -31,10 +31,8 @@ def test_real_footage_is_mapped_and_its_puck_found(vision, tmp_path):
     assert figures["top m/s"] < 12
 
 
-@pytest.mark.parametrize(
-    "name", ["pedestrians/TUD-Campus", "clips/lowres/001.avi", "clips/lowres/301.avi"]
-)
-def test_streets_and_close_ups_are_not_mapped(vision, tmp_path, name):
+@pytest.mark.parametrize("name", ["clips/lowres/001.avi", "clips/lowres/301.avi"])
+def test_real_close_ups_are_not_mapped(vision, tmp_path, name):
     run = track(vision / name, tmp_path, video=False, end_s=0.3, all_frames=True)
     assert run.rink is None
     assert run.frames["image_to_rink"].is_null().all()

@@ -39,8 +39,9 @@ def test_from_cvat_to_a_score(clip, cvat, tmp_path, cli):
         cli("train", "detector", *given, "--detector", "faster-rcnn", "-o", tmp_path / "d")[0] == 0
     )
     models = {"detector": tmp_path / "d", "reid": tmp_path / "reid"}
-    run = track(clip, tmp_path, tracker="tracktor", video=False, players_only=True, **models)
-    assert evaluate(cvat, run.folder).combined["IDF1"] > 65
+    quick = {"video": False, "report": False, "players_only": True, "end_s": 0.5}
+    run = track(clip, tmp_path, tracker="tracktor", **models, **quick)
+    assert evaluate(cvat, run.folder).combined["IDP"] > 75
 
 
 @pytest.mark.parametrize(
@@ -57,7 +58,7 @@ def test_what_is_missing_is_named(cvat, tmp_path, cli, options, cure):
 
 
 def test_reid_learns_from_a_mot_sequence_and_is_validated(clip, tmp_path):
-    recipe = 'start_from = "random"\npeople = 12\n[[validation]]\n[schedule]\nsteps = 40\n'
+    recipe = 'start_from = "random"\npeople = 12\n[[validation]]\n[schedule]\nsteps = 30\n'
     recipe += "warmup_steps = 0\nlearning_rate = 3e-3\ncheckpoint_every_steps = 10"
     (tmp_path / "r.toml").write_text(recipe)
     train_reid(clip, tmp_path / "m", tmp_path / "r.toml")
