@@ -124,7 +124,7 @@ def _self_labelled(bodies: list[Image], teacher: torch.nn.Module) -> list[tuple[
     numbers, chances = readings.reshape(-1, _VIEWS, 2).transpose(2, 0, 1)
     number: Ints = np.sort(numbers, axis=1)[:, _VIEWS // 2].astype(int)
     agreeing, chance = (numbers == number[:, None]).sum(axis=1), chances.mean(axis=1)
-    legible = np.flatnonzero((agreeing == _VIEWS) & (chance > 0.5))
+    legible = np.flatnonzero((agreeing == _VIEWS) & (chance > 0.4))
     illegible = np.argsort(chance)[: len(legible) // 2]
     return [(bodies[i], int(number[i])) for i in legible] + [
         (bodies[i], UNKNOWN) for i in illegible
