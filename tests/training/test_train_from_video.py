@@ -58,7 +58,7 @@ def test_what_is_missing_is_named(cvat, tmp_path, cli, options, cure):
 
 
 def test_reid_learns_from_a_mot_sequence_and_is_validated(clip, tmp_path):
-    recipe = 'start_from = "random"\npeople = 12\n[[validation]]\n[schedule]\nsteps = 30\n'
+    recipe = 'start_from = "random"\npeople = 12\n[[validation]]\n[schedule]\nsteps = 40\n'
     recipe += "warmup_steps = 0\nlearning_rate = 3e-3\ncheckpoint_every_steps = 10"
     (tmp_path / "r.toml").write_text(recipe)
     train_reid(clip, tmp_path / "m", tmp_path / "r.toml")
