@@ -31,7 +31,17 @@ def times(data: Path, scratch: Path) -> Iterator[Row]:
             size, partial(compare, labelled, ["sort"]), "compare", labelled, "--tracker", "sort"
         )
         yield _row(
-            size, partial(split_by_game, labelled), "split", labelled, "-o", scratch, "--overwrite"
+            size,
+            partial(split_by_game, labelled, shares=(1, 0, 0)),
+            "split",
+            labelled,
+            "--shares",
+            1,
+            0,
+            0,
+            "--overwrite",
+            "-o",
+            scratch,
         )
         target, shape = scratch / "out.xml", (1280, 720)
         call = partial(convert, labels, target, size=shape, overwrite=True)

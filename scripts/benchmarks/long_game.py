@@ -1,7 +1,7 @@
 """Long broadcasts: the time and memory of all but the networks, and the last frame's clock.
 
-The first and the last minute are tracked. The minutes between get copies of the first one's pieces,
-and the command resumes from there. The networks' own memory is level; see the section `memory`.
+The video repeats one clip. Its first and last stretch are tracked, those between get copies of the
+first one's pieces, and the command resumes from there.
 """
 
 from collections.abc import Iterator
@@ -21,17 +21,20 @@ from rinktrack.pipeline.pieces import Piece
 
 def time_and_memory(data: Path, scratch: Path) -> Iterator[dict[str, object]]:
     clip = open_source(data / "clips/buf_edm.mp4")
-    length = 2 * round(30 * clip.fps)  # of a stretch
-    for minutes in (12, 120):
-        video = looped(clip.path, minutes * length // clip.frame_count + 1, scratch)
-        folder = _pieces_after_stopping(video, scratch, length + 2)
-        first_minute = list(load_pieces(folder))
-        for stretch in range(minutes):
-            copies = [_later(piece, stretch * length, clip.fps) for piece in first_minute]
+    length = 6 * (clip.frame_count // 6)  # of a stretch: about the clip, in whole looks
+    (config := scratch / "short.toml").write_text(f"piece_s = {length / clip.fps}")
+    for minutes, players_only in ((12, True), (120, True), (6, False)):
+        video = looped(clip.path, round(60 * minutes * clip.fps / clip.frame_count), scratch)
+        folder = _pieces_after_stopping(video, length + 2, config=config, players_only=players_only)
+        first = list(load_pieces(folder))
+        for stretch in range(1, open_source(video).frame_count // length):
+            copies = [_later(piece, stretch * length, clip.fps) for piece in first]
             save_stretch(stretch, copies, folder)
-        seconds, peak_mb = run_command(RINKTRACK, "track", video, "-o", scratch, "--no-video")
+        options = ["--no-video", "--config", config] + ["--players-only"] * players_only
+        seconds, peak_mb = run_command(RINKTRACK, "track", video, "-o", scratch, *options)
         run = Run(scratch / video.stem)
         yield {
+            "players only": players_only,
             "frames": len(run.frames),
             "scenes": run.frames["scene"].max(),
             "last time off by, s": run.frames["time_s"][-1] - (len(run.frames) - 1) / clip.fps,
@@ -42,14 +45,14 @@ def time_and_memory(data: Path, scratch: Path) -> Iterator[dict[str, object]]:
         }
 
 
-def _pieces_after_stopping(video: Path, scratch: Path, frame: int) -> Path:
+def _pieces_after_stopping(video: Path, frame: int, **options: object) -> Path:
     def stop(_stage: str, done: int, _expected: int | None) -> None:
         if done == frame:
             raise KeyboardInterrupt
 
     with suppress(KeyboardInterrupt):
-        track(video, scratch, on_progress=stop)
-    (folder,) = scratch.glob(f".{video.stem}.unfinished/*/pieces")
+        track(video, video.parent, on_progress=stop, **options)
+    (folder,) = video.parent.glob(f".{video.stem}.unfinished/*/pieces")
     return folder
 
 

@@ -17,7 +17,7 @@ from rinktrack.trackers.people.assignment import Known, identify
 from rinktrack.trackers.people.numbers import ANY_NUMBER
 
 _CLIPS = {"buf_edm": "buf_edm_labels", "sea_mtl_60fps": "sea_mtl_labels"}
-_SIMULATED = ((9101, 1.0, 15), (9102, 1.15, 15))  # seed, zoom and frames/s
+_SIMULATED = ((9101, 1.0, 15),)  # seed, zoom and frames/s
 Row = dict[str, object]
 
 

@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -66,3 +67,15 @@ def test_a_flash_is_no_cut(game):
     images = [game.render(2 + frame / 30).image for frame in range(4)]
     images[2] = (images[2] * 1.4 + 40).clip(0, 255).astype(np.uint8)
     assert not any(step.is_cut for step in watch(images))
+
+
+def test_a_pan_too_fast_for_one_leap_is_followed_through_the_frames_between(game):
+    picture = cv2.resize(game.render(0).image, sketch_size(SIZE))
+    first, *between, last = (make_sketch(np.roll(picture, 15 * i, axis=1)) for i in range(9))
+    steps = []
+    for given in ([], between):
+        watcher = CameraWatcher(SIZE)
+        watcher.step(first, 0)
+        steps.append(watcher.leap(((sketch, 0) for sketch in given), last, 0.3, None))
+    assert [step.is_cut for step in steps] == [True, False]
+    assert steps[1].motion[0, 2] == pytest.approx(120 * SIZE[0] / picture.shape[1], rel=0.05)

@@ -9,7 +9,7 @@ import cv2
 
 from rinktrack.core.arrays import Floats
 from rinktrack.core.camera_motion import in_equal_steps
-from rinktrack.cv.camera import CameraStep, CameraWatcher
+from rinktrack.cv.camera import CameraStep, CameraWatcher, make_sketch, sketch_size
 from rinktrack.cv.video import Frame, Source
 from rinktrack.cv.views import View
 from rinktrack.pipeline.given import Given
@@ -61,19 +61,21 @@ class Observer:
     def _with_camera_steps(self, looks: Iterable[Look]) -> Iterator[tuple[Look, CameraStep]]:
         """Each stretch gets a fresh watcher, so that it can be redone from a few frames before."""
         camera, recent = CameraWatcher(self._size), deque[Look](maxlen=LEAD_IN_LOOKS)
-
-        def step(look: Look) -> CameraStep:
-            if look.sketch is None:
-                return CameraStep(None)
-            return camera.step(look.sketch, look.frames[0].time_s, look.people_px)
-
         for look in looks:
             if is_due(look.frames[0].number, self._measurer.pace.stretch):
-                camera = CameraWatcher(self._size)
+                camera, passed = CameraWatcher(self._size), list[Frame]()
                 for earlier in recent:
-                    step(earlier)
+                    self._step(camera, passed, earlier)
+                    passed = earlier.frames[1:]
+            step = self._step(camera, recent[-1].frames[1:] if recent else [], look)
             recent.append(look)
-            yield look, step(look)
+            yield look, step
+
+    def _step(self, camera: CameraWatcher, passed: list[Frame], look: Look) -> CameraStep:
+        if look.sketch is None:
+            return CameraStep(None)
+        between = ((make_sketch(f.image(sketch_size(self._size))), f.time_s) for f in passed)
+        return camera.leap(between, look.sketch, look.frames[0].time_s, look.people_px)
 
     def _passed(self, frame: Frame, look: Look, motion: Floats | None) -> Sighting:
         if self._given_motion is not None:

@@ -1,5 +1,6 @@
 """Camera motion and scene cuts, from corners followed between frames."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import cv2
@@ -7,6 +8,7 @@ import numpy as np
 
 from rinktrack.core import boxes
 from rinktrack.core.arrays import Floats, Image
+from rinktrack.core.camera_motion import accumulated
 
 _SKETCH_AREA_PX = 384 * 216
 _CELL_PX = 24  # one corner to a cell, so that a score graphic cannot outvote the arena
@@ -75,21 +77,43 @@ class CameraWatcher:
         if self._reference is not None:
             step = self._compare(self._reference, sketch)
         self._reference = sketch
+        if step.motion is not None:
+            corners_px = self._people_px.reshape(-1, 2) @ step.motion[:, :2].T + step.motion[:, 2]
+            self._people_px = corners_px.reshape(-1, 4)
         if people_px is not None:
-            if self._people_jumped(people_px, step.motion, time_s - self._people_s):
+            if step.motion is not None and self._people_jumped(people_px, time_s - self._people_s):
                 step = CameraStep(None, is_cut=True)
             self._people_px, self._people_s = people_px, time_s
         if step.is_cut and people_px is None:
             self._people_px = np.empty((0, 4))
         return step
 
-    def _people_jumped(self, people_px: Floats, motion: Floats | None, gap_s: float) -> bool:
+    def leap(
+        self,
+        between: Iterable[tuple[Sketch, float]],
+        sketch: Sketch,
+        time_s: float,
+        people_px: Floats | None,
+    ) -> CameraStep:
+        """Step over some frames. A fast pan can pass for a cut, so they get a say in one."""
+        before = vars(self).copy()
+        step = self.step(sketch, time_s, people_px)
+        if not step.is_cut or not (between := list(between)):
+            return step
+        vars(self).update(before)
+        steps = [*(self.step(*frame) for frame in between), self.step(sketch, time_s, people_px)]
+        motions = [step.motion for step in steps if step.motion is not None]
+        if len(motions) < len(steps):
+            return CameraStep(None, any(step.is_cut for step in steps))
+        return CameraStep(accumulated(np.array(motions))[-1, :2])
+
+    def _people_jumped(self, people_px: Floats, gap_s: float) -> bool:
         """An edit between two moments from one camera keeps the arena but moves the people."""
         count = min(len(people_px), len(self._people_px))
-        if count < 4 or motion is None or gap_s > _MAX_GAP_TO_COMPARE_PEOPLE_S:
+        if count < 4 or gap_s > _MAX_GAP_TO_COMPARE_PEOPLE_S:
             return False
-        carried_px = boxes.centres(self._people_px) @ motion[:, :2].T + motion[:, 2]
-        moved_px = np.linalg.norm(carried_px[:, None] - boxes.centres(people_px), axis=2)
+        old_px, new_px = boxes.centres(self._people_px), boxes.centres(people_px)
+        moved_px = np.linalg.norm(old_px[:, None] - new_px, axis=2)
         reach_px = (0.15 + _TOP_SPEED_HEIGHTS_PER_S * gap_s) * boxes.sizes(self._people_px)[:, 1]
         stayed = moved_px.min(axis=1) < reach_px
         return bool(stayed.sum() < 0.35 * count)
