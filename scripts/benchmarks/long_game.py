@@ -9,11 +9,12 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import av
 import numpy as np
 from long_videos import looped
 from measuring import RINKTRACK, run_command
 
-from rinktrack.cv.video import open_source
+from rinktrack.cv.video import Source, open_source
 from rinktrack.pipeline import Run, track
 from rinktrack.pipeline.piece_files import load_pieces, save_stretch
 from rinktrack.pipeline.pieces import Piece
@@ -22,13 +23,14 @@ from rinktrack.pipeline.pieces import Piece
 def time_and_memory(data: Path, scratch: Path) -> Iterator[dict[str, object]]:
     clip = open_source(data / "clips/buf_edm.mp4")
     length = 6 * (clip.frame_count // 6)  # of a stretch: about the clip, in whole looks
-    (config := scratch / "short.toml").write_text(f"piece_s = {length / clip.fps}")
     for minutes, players_only in ((12, True), (120, True), (6, False)):
         video = looped(clip.path, round(60 * minutes * clip.fps / clip.frame_count), scratch)
+        source = open_source(video)
+        (config := scratch / "short.toml").write_text(f"piece_s = {length / source.fps}")
         folder = _pieces_after_stopping(video, length + 2, config=config, players_only=players_only)
         first = list(load_pieces(folder))
-        for stretch in range(1, open_source(video).frame_count // length):
-            copies = [_later(piece, stretch * length, clip.fps) for piece in first]
+        for stretch in range(1, source.frame_count // length):
+            copies = [_later(piece, stretch * length, source) for piece in first]
             save_stretch(stretch, copies, folder)
         options = ["--no-video", "--config", config] + ["--players-only"] * players_only
         seconds, peak_mb = run_command(RINKTRACK, "track", video, "-o", scratch, *options)
@@ -37,7 +39,7 @@ def time_and_memory(data: Path, scratch: Path) -> Iterator[dict[str, object]]:
             "players only": players_only,
             "frames": len(run.frames),
             "scenes": run.frames["scene"].max(),
-            "last time off by, s": run.frames["time_s"][-1] - (len(run.frames) - 1) / clip.fps,
+            "last time off by, s": run.frames["time_s"][-1] - _last_stamp_s(video),
             "merge, s": run.info["seconds"]["merge"],
             "seconds": seconds,
             "peak MB": peak_mb,
@@ -56,10 +58,17 @@ def _pieces_after_stopping(video: Path, frame: int, **options: object) -> Path:
     return folder
 
 
-def _later(piece: Piece, frames: int, fps: float) -> Piece:
+def _last_stamp_s(video: Path) -> float:
+    with av.open(str(video)) as container:
+        stamps = [packet.pts for packet in container.demux(video=0) if packet.size]
+        return float((max(stamps) - min(stamps)) * container.streams.video[0].time_base)
+
+
+def _later(piece: Piece, frames: int, source: Source) -> Piece:
     tracklets = [
         replace(t, frame=t.frame + frames, readings=np.add(t.readings, (frames, 0, 0)))
         for t in piece.tracklets
     ]
     moved = {name: getattr(piece, name) + frames for name in ("frame", "key_frame", "puck_frame")}
-    return replace(piece, time_s=piece.time_s + frames / fps, tracklets=tracklets, **moved)
+    time_s = np.array(list(map(source.time_of, moved["frame"])))
+    return replace(piece, time_s=time_s, tracklets=tracklets, **moved)
