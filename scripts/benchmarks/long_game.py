@@ -60,8 +60,9 @@ def _pieces_after_stopping(video: Path, frame: int, **options: object) -> Path:
 
 def _last_stamp_s(video: Path) -> float:
     with av.open(str(video)) as container:
-        stamps = [packet.pts for packet in container.demux(video=0) if packet.size]
-        return float((max(stamps) - min(stamps)) * container.streams.video[0].time_base)
+        first_s = next(container.decode(video=0)).time
+        container.seek(container.duration)
+        return list(container.decode(video=0))[-1].time - first_s
 
 
 def _later(piece: Piece, frames: int, source: Source) -> Piece:
